@@ -1,0 +1,51 @@
+"""Array types, and the checks that the engine's arguments pass."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ids = NDArray[np.int64]
+Indices = NDArray[np.int32]
+Floats = NDArray[np.float32]
+
+# Far enough for any clock, and near enough that the difference of two times cannot overflow.
+MAX_TIME = 2**61
+
+
+def integers(name: str, values: ArrayLike) -> Ids:
+    """A flat, contiguous int64 array. Floats are refused: they round ids past 2**53."""
+    array = np.asarray(values)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must be one-dimensional, not of shape {array.shape}")
+    if array.size and array.dtype.kind not in "iu":
+        raise ValueError(f"{name} must be 64-bit integers, not {array.dtype}")
+    if array.size and array.dtype == np.uint64 and array.max() >= 2**63:
+        raise ValueError(f"{name} must fit in 63 bits, but holds {array.max()}")
+    # Numba would compile a second copy of each kernel for read-only arrays.
+    return np.require(array, np.int64, ["C", "W"])
+
+
+def within(name: str, values: ArrayLike, least: int, most: int = 2**63 - 1) -> Ids:
+    array = integers(name, values)
+    if array.size and (array.min() < least or (most < 2**63 - 1 and array.max() > most)):
+        bad = array[(array < least) | (array > most)][0]
+        raise ValueError(f"{name} must lie from {least} to {most}, but holds {bad}")
+    return array
+
+
+def require_same_length(**arrays: Any) -> None:
+    if len({len(array) for array in arrays.values()}) > 1:
+        lengths = ", ".join(f"{name} has {len(array)}" for name, array in arrays.items())
+        raise ValueError(f"the arguments must be equally long, but {lengths}")
+
+
+def grown(array: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
+    """`array` if it has `size` rows already, or else a copy with that many and some to spare."""
+    if size <= len(array):
+        return array
+    larger = np.zeros((size + size // 8 + 16, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    if fill:
+        larger[len(array) :] = fill
+    return larger

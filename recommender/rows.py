@@ -1,0 +1,130 @@
+"""A sparse matrix whose rows can grow in place."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.arrays import Ids, Indices, grown
+from recommender.workers import kernel, subkernel
+
+# A record array. Kernels read its fields as attributes, which NumPy's types cannot express.
+Entries = Any
+
+
+class Rows(NamedTuple):
+    """What kernels read: row r is entries[start[r]:end[r]]."""
+
+    start: Ids
+    end: Ids
+    entries: Entries
+
+
+class GrowingRows:
+    """Rows that share one array, each with a little room behind it.
+
+    A row that outgrows its room moves to the array's free tail. When the tail is used up, all
+    rows are packed into a new array, which also gives back the space of what was removed.
+    """
+
+    def __init__(self, dtype: np.dtype[Any]) -> None:
+        self._size = 0
+        self._used = 0
+        self._start, self._end, self._limit = (np.zeros(0, np.int64) for _ in range(3))
+        self._incoming = np.zeros(0, np.int32)
+        self._entries = np.zeros(0, dtype)
+
+    def view(self, size: int | None = None) -> Rows:
+        """The rows, with empty ones added to make `size`. Valid until the next `reserve`."""
+        if size is not None and size > self._size:
+            self._size = size
+            self._start, self._end, self._limit, self._incoming = (
+                grown(array, size)
+                for array in (self._start, self._end, self._limit, self._incoming)
+            )
+        return Rows(self._start[: self._size], self._end[: self._size], self._entries)
+
+    def reserve_each(self, rows: Indices) -> tuple[Indices, Indices]:
+        """Make room for an entry for each of `rows`. Returns the distinct rows and their counts."""
+        distinct = np.empty(min(len(rows), self._size), np.int32)
+        distinct = distinct[: _tally(rows, self._incoming, distinct)]
+        counts = self._incoming[distinct]
+        self._incoming[distinct] = 0
+        self.reserve(distinct, counts)
+        return distinct, counts
+
+    def reserve(self, rows: Indices, counts: Indices) -> None:
+        """Make room for `counts` more entries in distinct `rows`. The caller moves their ends."""
+        cramped = self._end[rows] + counts > self._limit[rows]
+        moving = rows[cramped]
+        if not len(moving):
+            return
+        sizes = self._end[moving] - self._start[moving] + counts[cramped]
+        rooms = sizes + sizes // 4 + 1
+        if self._used + rooms.sum() <= len(self._entries):
+            self._move(moving, rooms, self._entries)
+        else:
+            self.pack(rows, counts)
+
+    def pack(self, rows: Indices | slice = slice(0), counts: Indices | int = 0) -> None:
+        """Move every row to a new array, with room for `counts` more entries in `rows`."""
+        start, end, entries = self.view()
+        rooms = end - start
+        rooms[rows] += counts
+        rooms += rooms // 16
+        self._used = 0
+        # The system lends memory for the free tail only once it is written to.
+        larger = np.empty(rooms.sum() * 5 // 4 + self._size // 4, entries.dtype)
+        self._move(np.arange(self._size, dtype=np.int32), rooms, larger)
+
+    def take(self, rows: Indices, counts: Indices | None = None) -> tuple[Indices, Entries]:
+        """Copies of the last `counts` entries of `rows`, or of all, and the row of each."""
+        end = self._end[rows]
+        start = self._start[rows] if counts is None else end - counts
+        sizes = end - start
+        taken = np.empty(sizes.sum(), self._entries.dtype)
+        _copy(_words(self._entries), start, sizes, _words(taken), sizes.cumsum() - sizes)
+        return np.repeat(rows, sizes), taken
+
+    def clear(self, rows: Indices) -> None:
+        self._end[rows] = self._start[rows]
+
+    def _move(self, rows: Indices, rooms: Ids, target: Entries) -> None:
+        limit = self._used + rooms.cumsum()
+        start, sizes = limit - rooms, self._end[rows] - self._start[rows]
+        _copy(_words(self._entries), self._start[rows], sizes, _words(target), start)
+        self._start[rows], self._end[rows], self._limit[rows] = start, start + sizes, limit
+        self._entries = target
+        self._used += int(rooms.sum())
+
+
+@subkernel
+def unsigned(index: Any) -> Any:
+    """An index that Numba need not test for being negative, which matters in inner loops."""
+    return np.uint64(index)
+
+
+def _words(entries: Entries) -> NDArray[np.int64]:
+    """Entries as rows of machine words, so that one compiled copy serves every kind of entry."""
+    return entries.view(np.int64).reshape(len(entries), entries.itemsize // 8)
+
+
+@kernel
+def _copy(source: Ids, start: Ids, sizes: Ids, target: Ids, target_start: Ids) -> None:
+    width = source.shape[1]
+    source, target = source.reshape(-1), target.reshape(-1)
+    for row in range(len(sizes)):
+        read, write = start[row] * width, target_start[row] * width
+        for word in range(sizes[row] * width):
+            target[unsigned(write + word)] = source[unsigned(read + word)]
+
+
+@kernel
+def _tally(rows: Indices, counts: Indices, distinct: Indices) -> int:
+    found = 0
+    for row in rows:
+        if not counts[row]:
+            distinct[found] = row
+            found += 1
+        counts[row] += 1
+    return found
