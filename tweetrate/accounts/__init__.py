@@ -1,0 +1,1 @@
+"""Members, X accounts, follows, invitations and device tokens."""

@@ -1,0 +1,49 @@
+"""Parsing and fields that all API views share."""
+
+from collections.abc import Mapping
+from typing import IO, Any
+
+from rest_framework import exceptions, parsers, serializers
+
+from tweetrate.base.values import parse_handle, parse_id
+
+MAX_BODY_BYTES = 4 * 1024 * 1024
+
+
+class TooLarge(exceptions.APIException):
+    status_code = 413
+
+
+class LimitedJSONParser(parsers.JSONParser):
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> Any:
+        request = (parser_context or {})["request"]
+        if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES:
+            raise TooLarge("A request body may be up to 4 MB.")
+        try:
+            data = super().parse(stream, media_type, parser_context)
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+        if not isinstance(data, dict):
+            raise exceptions.ParseError("Expected a JSON object.")
+        return data
+
+
+class IdField(serializers.CharField):
+    """An X id: a string in JSON, an int in Python."""
+
+    parse = staticmethod(parse_id)
+
+    def to_internal_value(self, data: object) -> Any:
+        try:
+            return self.parse(data)
+        except ValueError as error:
+            raise serializers.ValidationError(str(error)) from None
+
+
+class HandleField(IdField):
+    parse = staticmethod(parse_handle)  # type: ignore[arg-type]

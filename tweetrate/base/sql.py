@@ -1,0 +1,92 @@
+"""Plain SQL that SQLite and PostgreSQL both run, for the paths where the ORM costs too much."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, TypeVar
+
+import numpy as np
+from django.db import connection, models, transaction
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+# SQLite takes 32,766 parameters in a statement.
+_ROWS_A_STATEMENT = 1000
+
+
+def rows(statement: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, params)
+        return cursor.fetchall()
+
+
+def execute(statement: str, params: Sequence[Any] = ()) -> int:
+    """Returns how many rows were written."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, params)
+        return cursor.rowcount
+
+
+def columns(statement: str, params: Sequence[Any] = ()) -> NDArray[np.int64]:
+    """The answer of a query for integers, as (columns, rows)."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, params)
+        width = len(cursor.description)
+        flat = np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64)
+    return flat.reshape(-1, width).T.copy()
+
+
+def marks(values: Sequence[Any]) -> str:
+    """Placeholders for `IN (...)`."""
+    return ", ".join(["%s"] * len(values)) or "NULL"
+
+
+def batches(values: Sequence[T], size: int = 5000) -> Iterator[Sequence[T]]:
+    for start in range(0, len(values), size):
+        yield values[start : start + size]
+
+
+def key_ranges(model: type[models.Model], size: int = 200_000) -> Iterator[tuple[int, int]]:
+    """(first, last) keys that cut a table into parts of `size` rows, however sparse the keys."""
+    keys = model._default_manager.order_by("pk").values_list("pk", flat=True)
+    first = keys.first()
+    while first is not None:
+        following = list(keys.filter(pk__gte=first)[size : size + 1])
+        yield first, following[0] - 1 if following else 2**63 - 1
+        first = following[0] if following else None
+
+
+def insert(
+    model: type[models.Model], names: str, values: Sequence[Sequence[Any]], conflict: str = ""
+) -> int:
+    """Insert rows in their order. In the ON CONFLICT clause, the row already there is `old`.
+
+    Returns how many rows were written.
+    """
+    table = model._meta.db_table
+    head = f"INSERT INTO {table} AS old ({names})"
+    tail = f"ON CONFLICT {conflict}" if conflict else ""
+    if connection.vendor == "postgresql" and len(values) > _ROWS_A_STATEMENT:
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+            cursor.execute(f"CREATE TEMP TABLE staged AS SELECT {names} FROM {table} LIMIT 0")
+            with cursor.copy("COPY staged FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
+            written = execute(f"{head} SELECT * FROM staged {tail}")
+            cursor.execute("DROP TABLE staged")
+        return written
+    written = 0
+    for batch in batches(values, _ROWS_A_STATEMENT):
+        placeholders = ", ".join([f"({marks(batch[0])})"] * len(batch))
+        written += execute(f"{head} VALUES {placeholders} {tail}", list(chain.from_iterable(batch)))
+    return written
+
+
+def overwrite(names: str) -> str:
+    """The action of an ON CONFLICT clause that takes these columns from the new row."""
+    return "DO UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in names.split(", "))
+
+
+def for_update() -> str:
+    """The suffix that locks the selected rows. A SQLite transaction has the whole file locked."""
+    return "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""

@@ -1,0 +1,71 @@
+"""The Celery app. Only beat and the workers load it: web processes leave their work in rows."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any
+
+from celery import Celery, beat, signals
+from django.conf import settings
+from django.db import close_old_connections
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tweetrate.settings")
+
+SLOW_QUEUE = "slow"
+# With no Redis, messages pass through a SQLite file of their own.
+BROKER_FILE = settings.DATA_DIR / "broker.sqlite3"
+
+
+class Scheduler(beat.Scheduler):
+    """Keeps no file, and does not sit waiting after the clock has been put back."""
+
+    _last_seen = 0.0
+
+    def tick(self, *args: Any, **kwargs: Any) -> float:
+        if time.time() < self._last_seen:
+            for entry in self.schedule.values():
+                entry.last_run_at = self.app.now()
+            self._heap = None
+        self._last_seen = time.time()
+        return super().tick(*args, **kwargs)
+
+
+app = Celery("tweetrate")
+app.conf.update(
+    broker_url=settings.REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}",
+    broker_connection_max_retries=None,
+    broker_channel_error_retry=True,
+    beat_scheduler="tweetrate.celery:Scheduler",
+    task_default_queue=SLOW_QUEUE,
+    task_ignore_result=True,
+    worker_enable_remote_control=False,
+    worker_prefetch_multiplier=1,
+    result_expires=None,
+)
+app.autodiscover_tasks()
+
+
+def engine_queue(share: int) -> str:
+    return f"engine-{share}"
+
+
+def every(*, seconds: int) -> Callable[[Callable[[], None]], Any]:
+    """Make a function a task that beat puts on the slow queue. A late message is dropped."""
+
+    def register(function: Callable[[], None]) -> Any:
+        task = app.task(function)
+        app.add_periodic_task(seconds, task.s(), name=task.name, expires=max(seconds, 30))
+        return task
+
+    return register
+
+
+@signals.setup_logging.connect
+def _keep_djangos_logging(**details: Any) -> None:
+    """Celery leaves logging alone when this signal has a receiver."""
+
+
+@signals.task_prerun.connect
+def _drop_dead_connections(task: Any, **details: Any) -> None:
+    if not task.request.is_eager:
+        close_old_connections()

@@ -1,0 +1,59 @@
+"""The `tweetrate` command. It imports late, so that help and the simulator need no Django."""
+
+import os
+import sys
+
+HELP = """\
+usage: tweetrate COMMAND [options]
+
+Run a server
+  serve          migrate, then run the web server, the workers and beat (--demo: made-up data)
+  web            the web server alone
+  worker         one Celery worker alone
+  beat           the scheduler alone
+
+Look after it
+  token          print a new API token for a member
+  import_votes   load a ratings file
+  export_votes   write every vote as a table that `simulate` reads
+  rebuild        remake the neighbourhoods and lists from the votes
+  backup         write the whole database to a file
+  restore        load such a file
+
+Experiment, with no database
+  simulate       replay a ratings file and compare models
+  reproduce      make the thesis's figures and tables from a ratings file
+
+`tweetrate COMMAND --help` gives the options. Django's commands (check, migrate, shell) work too.
+"""
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command in ("-h", "--help"):
+        print(HELP, end="")
+    elif command in ("--version", "version"):
+        from importlib.metadata import version
+
+        print(version("tweetrate"))
+    elif command in ("simulate", "reproduce"):
+        from recommender.simulator import cli
+
+        sys.exit(cli.main(sys.argv[1:]))
+    else:
+        _manage(command)
+
+
+def _manage(command: str) -> None:
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tweetrate.settings"
+    if command == "serve" and "--demo" in sys.argv:
+        # The settings choose the data folder, and are read before the options.
+        os.environ["TWEETRATE_DEMO"] = "on"
+    try:
+        import tweetrate.settings  # noqa: F401
+    except ImproperlyConfigured as error:
+        sys.exit(f"tweetrate: {error}")
+    execute_from_command_line(["tweetrate", *sys.argv[1:]])

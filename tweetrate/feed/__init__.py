@@ -1,0 +1,1 @@
+"""Neighbourhoods and lists: the tasks that write them and the pages that show them."""

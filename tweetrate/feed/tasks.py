@@ -1,0 +1,52 @@
+"""Every task here is safe to run twice, to overlap and to be killed: pending work is in rows."""
+
+from functools import cache
+
+from django.conf import settings
+
+from tweetrate.base.clock import now_us
+from tweetrate.base.models import Change
+from tweetrate.celery import app, engine_queue, every
+from tweetrate.feed.keeper import LONGEST_SLEEP_US, Keeper
+from tweetrate.feed.learning import learning_is_due, model_learn
+from tweetrate.feed.models import Progress
+
+
+@cache
+def keeper(share: int, shares: int) -> Keeper:
+    return Keeper(share, shares)
+
+
+@app.task
+def compare(share: int, shares: int) -> None:
+    keeper(share, shares).compare()
+    recommend.apply_async((share, shares), queue=engine_queue(share))
+
+
+@app.task
+def recommend(share: int, shares: int) -> None:
+    keeper(share, shares).recommend()
+
+
+for _share in range(settings.ENGINE_WORKERS):
+    app.add_periodic_task(
+        settings.COMPARE_SECONDS,
+        compare.s(_share, settings.ENGINE_WORKERS),
+        name=f"compare {_share}",
+        queue=engine_queue(_share),
+        expires=settings.COMPARE_SECONDS,
+    )
+
+
+@every(seconds=60)
+def learn() -> None:
+    """Daily, and sooner while the votes are doubling."""
+    if learning_is_due():
+        model_learn()
+
+
+@every(seconds=3600)
+def prune_changes() -> None:
+    Progress.objects.filter(share__gte=settings.ENGINE_WORKERS).delete()
+    done = min(Progress.objects.values_list("tick", flat=True), default=0)
+    Change.objects.filter(tick__lte=done, stored_us__lt=now_us() - 2 * LONGEST_SLEEP_US).delete()

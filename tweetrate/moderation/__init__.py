@@ -1,0 +1,1 @@
+"""Reports, removals, suspensions and the log of what staff did."""

@@ -1,0 +1,1 @@
+"""Running a server: processes, health, backups and the demo."""

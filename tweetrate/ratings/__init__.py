@@ -1,0 +1,1 @@
+"""Tweets, what members say about them, and their votes."""

@@ -1,0 +1,26 @@
+"""Each tweet's like count and latest like."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from tweetrate.base import sql
+from tweetrate.ratings.models import Rating
+
+
+def likes_recount(tweet_ids: Iterable[int]) -> None:
+    for batch in sql.batches(sorted(tweet_ids), 20_000):
+        chosen = f"id IN ({sql.marks(batch)})"
+        with transaction.atomic(savepoint=False):
+            if lock := sql.for_update():
+                # Lock first, so that the count sees the votes that held these rows before us.
+                sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}", batch)
+            sql.execute(
+                f"""UPDATE ratings_tweet SET (likes, last_liked_us) = (
+                        SELECT COUNT(*), COALESCE(MAX(r.voted_us), 0)
+                        FROM ratings_rating r JOIN accounts_member m ON m.id = r.member_id
+                        WHERE r.tweet_id = ratings_tweet.id AND r.value = 1
+                          AND r.reach = {Rating.Reach.SHARED} AND m.suspended_at IS NULL)
+                    WHERE {chosen}""",
+                batch,
+            )
