@@ -7,11 +7,12 @@ from typing import Any
 
 from celery import Celery, beat, signals
 from django.conf import settings
-from django.db import close_old_connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tweetrate.settings")
 
 SLOW_QUEUE = "slow"
+ENGINE_QUEUES = [f"engine-{share}" for share in range(settings.ENGINE_WORKERS)]
+QUEUES = [*ENGINE_QUEUES, SLOW_QUEUE]
 # With no Redis, messages pass through a SQLite file of their own.
 BROKER_FILE = settings.DATA_DIR / "broker.sqlite3"
 
@@ -45,10 +46,6 @@ app.conf.update(
 app.autodiscover_tasks()
 
 
-def engine_queue(share: int) -> str:
-    return f"engine-{share}"
-
-
 def every(*, seconds: int) -> Callable[[Callable[[], None]], Any]:
     """Make a function a task that beat puts on the slow queue. A late message is dropped."""
 
@@ -63,9 +60,3 @@ def every(*, seconds: int) -> Callable[[Callable[[], None]], Any]:
 @signals.setup_logging.connect
 def _keep_djangos_logging(**details: Any) -> None:
     """Celery leaves logging alone when this signal has a receiver."""
-
-
-@signals.task_prerun.connect
-def _drop_dead_connections(task: Any, **details: Any) -> None:
-    if not task.request.is_eager:
-        close_old_connections()

@@ -170,6 +170,7 @@ CONTENT_SECURITY_POLICY = {
 
 # The API
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 CORS_URLS_REGEX = r"^/api/v1/"
 CORS_ALLOWED_ORIGIN_REGEXES = [r"^(chrome|moz)-extension://[\w-]+$"]
 CORS_ALLOW_HEADERS = [*default_headers, "x-tweetrate-version"]
@@ -182,7 +183,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["tweetrate.base.api.LimitedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["tweetrate.base.api.ObjectParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "tweetrate.base.errors.error_response",

@@ -7,23 +7,18 @@ from rest_framework import exceptions, parsers, serializers
 
 from tweetrate.base.values import parse_handle, parse_id
 
-MAX_BODY_BYTES = 4 * 1024 * 1024
-
 
 class TooLarge(exceptions.APIException):
     status_code = 413
 
 
-class LimitedJSONParser(parsers.JSONParser):
+class ObjectParser(parsers.JSONParser):
     def parse(
         self,
         stream: IO[Any],
         media_type: str | None = None,
         parser_context: Mapping[str, Any] | None = None,
     ) -> Any:
-        request = (parser_context or {})["request"]
-        if int(request.META["CONTENT_LENGTH"]) > MAX_BODY_BYTES:
-            raise TooLarge("A request body may be up to 4 MB.")
         try:
             data = super().parse(stream, media_type, parser_context)
         except RecursionError:

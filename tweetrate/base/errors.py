@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig
 from django.db import InterfaceError, OperationalError
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
@@ -17,6 +18,8 @@ def error_response(error: Exception, context: dict[str, Any]) -> Response | None
         logger.error("The database failed a request: %s", error)
         detail = "The database is not available. It is safe to send this again."
         return Response({"detail": detail}, status=503, headers={"Retry-After": "5"})
+    if isinstance(error, RequestDataTooBig):
+        return Response({"detail": "A request body may be up to 4 MB."}, status=413)
     if isinstance(error, ValidationError):
         return Response({"detail": next(_sentences(error.detail)), "errors": error.detail}, 400)
     return exception_handler(error, context)

@@ -74,7 +74,12 @@ class FeedView(APIView):
         results = [{"tweet": _tweet_json(card), "reason": card.reason} for card in page.cards]
         more = page.cursor and absolute_url(request, f"{request.path}?cursor={page.cursor}")
         return Response(
-            {"results": results, "next": more, "personal": page.personal, "updating": page.updating},
+            {
+                "results": results,
+                "next": more,
+                "personal": page.personal,
+                "updating": page.updating,
+            },
             headers={"Cache-Control": "private, no-store"},
         )
 

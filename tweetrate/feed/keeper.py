@@ -52,21 +52,17 @@ class Keeper:
         began = time.perf_counter()
         stamp_pending(Rating, Change)
         clock, now = clock_read(), at_us or now_us()
-        # If anything below fails, the engine may be half changed. The next task then loads anew.
-        replica, self._replica = self._replica, None
         # The engine cannot bring back votes that faded under a clock that has since been put back.
         in_step = -MINUTE < now - self.now_us < LONGEST_SLEEP_US
-        if replica and replica.epoch == clock.epoch and replica.tick <= clock.tick and in_step:
-            idle = replica.tick == clock.tick
-            replica.catch_up(clock.tick)
-            self.now_us = max(now, self.now_us)
-        else:
-            idle = False
-            del replica  # Frees the old engine before the new one grows.
-            replica, self.now_us = Replica((self.share, self.shares)), now
+        if self._replica and not (in_step and self._replica.can_reach(clock)):
+            self._replica = None
+        idle = self._replica is not None and self._replica.tick == clock.tick
+        if self._replica is None:
+            self._replica, self.now_us = Replica((self.share, self.shares)), now
             logger.info("Engine %d loaded in %.1f s.", self.share, time.perf_counter() - began)
+        replica, self.now_us = self._replica, max(now, self.now_us)
+        replica.catch_up(clock.tick)
         faded = len(replica.engine.compare(self.now_us // SECOND)) and idle
-        self._replica = replica
         if faded:
             changes_record(Change.Kind.EXPIRY)
         self.compare_seconds += time.perf_counter() - began
@@ -74,7 +70,7 @@ class Keeper:
 
     def recommend(self) -> None:
         """Rewrite the readers' rows, then with spare time those of the recently active."""
-        # Revisions are read before catching up, so that a list holds all that its revision promises.
+        # Read before catching up, so that a list holds all that its revision promises.
         now = now_us()
         readers = self._needs("a.active_us > %s ORDER BY a.active_us DESC", [now - READING_US])
         others = self._needs(
@@ -124,13 +120,14 @@ class Keeper:
         return [Need(*row) for row in found]
 
     def _departed_purge(self, after: int, tick: int) -> None:
-        """Drop the rows that name a suspended or deleted member. Their owners get new ones by need."""
+        """Drop the rows that name a suspended or deleted member. They are remade by need."""
         changes = Change.objects.filter(kind=Change.Kind.MEMBER, tick__gt=after, tick__lte=tick)
         holds = "instr(entries, %s)" if connection.vendor == "sqlite" else "position(%s in entries)"
         for member, at_tick in changes.values_list("subject", "tick"):
             (naming,) = sql.columns(
                 f"""SELECT member_id FROM feed_neighborhood
-                    WHERE member_id %% {self.shares} = {self.share} AND tick < %s AND {holds} > 0""",
+                    WHERE member_id %% {self.shares} = {self.share}
+                      AND tick < %s AND {holds} > 0""",
                 [at_tick, member.to_bytes(8, "little")],
             )
             for batch in sql.batches(naming.tolist()):

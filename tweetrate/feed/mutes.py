@@ -25,6 +25,8 @@ class Mutes:
         hosts = [f".{term.removeprefix('site:')}" for term in found if term.startswith("site:")]
         return (
             any(f"#{tag}" in found for tag in self.texts[TermKind.HASHTAG])
-            or any(host.endswith(f".{one}") for one in self.texts[TermKind.DOMAIN] for host in hosts)
+            or any(
+                host.endswith(f".{one}") for one in self.texts[TermKind.DOMAIN] for host in hosts
+            )
             or any(terms.has_phrase(text, phrase) for phrase in self.texts[TermKind.WORD])
         )

@@ -90,7 +90,9 @@ def feed_page(member_id: int, cursor: str | None = None, size: int = PAGE_SIZE) 
 def _cursor_make(member_id: int, ranking: Ranking, start: int) -> str:
     """The cursor is the rest of the list itself, so rewriting the stored one cannot disturb it."""
     no_scores = np.zeros(len(ranking) - start, np.float32)
-    rest = Ranking(ranking.tweets[start:], no_scores, ranking.reasons[start:], ranking.terms[start:])
+    rest = Ranking(
+        ranking.tweets[start:], no_scores, ranking.reasons[start:], ranking.terms[start:]
+    )
     packed = zlib.compress(ranking_pack(rest), level=1)
     return _signer(member_id).sign(signing.b64_encode(packed).decode())
 

@@ -12,7 +12,7 @@ import recommender
 from tweetrate.accounts.models import Account, Following, Member
 from tweetrate.base import sql
 from tweetrate.base.clock import SECOND
-from tweetrate.base.models import Change
+from tweetrate.base.models import Change, Clock
 from tweetrate.base.ticks import clock_read
 from tweetrate.feed.models import IgnoredTerm, RankingModel
 from tweetrate.ratings.models import Claim, Rating, Tweet, Visibility
@@ -35,7 +35,7 @@ class Replica:
         clock = clock_read()
         self.tick, self.epoch = clock.tick, clock.epoch
         for span in sql.key_ranges(Tweet, 20_000):
-            self._describe("t.id BETWEEN %s AND %s AND t.text != ''", span)
+            self._describe("t.id BETWEEN %s AND %s AND (t.text != '' OR t.version != 0)", span)
         for span in sql.key_ranges(Claim, 20_000):
             self._describe_own("c.id BETWEEN %s AND %s", span)
         for span in sql.key_ranges(Rating):
@@ -46,9 +46,13 @@ class Replica:
         self._ignore(set(IgnoredTerm.objects.values_list("member", flat=True)))
         self._load_model()
 
+    def can_reach(self, clock: Clock) -> bool:
+        """False once the tables have been rebuilt, restored or rolled back under this replica."""
+        return self.epoch == clock.epoch and self.tick <= clock.tick
+
     def catch_up(self, tick: int) -> None:
-        """Take in all that was stamped since the last call, up to this tick."""
-        if tick == self.tick:
+        """Take in all that was stamped up to this tick. After a failure, call it again."""
+        if tick <= self.tick:
             return
         span = (self.tick + 1, tick)
         changed = defaultdict(set)
@@ -60,11 +64,15 @@ class Replica:
         for member in changed[Change.Kind.MEMBER]:
             self.engine.forget(ints([member]))
             self._read_votes("r.member_id = %s", [member])
-        for batch in sql.batches(sorted(changed[Change.Kind.MEMBER] | changed[Change.Kind.PROFILE])):
+        for batch in sql.batches(
+            sorted(changed[Change.Kind.MEMBER] | changed[Change.Kind.PROFILE])
+        ):
             self._read_profiles(batch)
         # An import's tick is large, so a worker far behind must not read all of them at once.
         for first in range(span[0], tick + 1, _TICKS_A_READ):
-            self._read_votes("r.tick BETWEEN %s AND %s", [first, min(first + _TICKS_A_READ - 1, tick)])
+            self._read_votes(
+                "r.tick BETWEEN %s AND %s", [first, min(first + _TICKS_A_READ - 1, tick)]
+            )
         if changed[Change.Kind.MODEL]:
             self._load_model()
         self.tick = tick
@@ -97,7 +105,7 @@ class Replica:
     def _describe(self, where: str, params: Sequence[Any]) -> None:
         found = sql.rows(
             f"""SELECT t.id, {_content("t")},
-                       CASE WHEN t.visibility = '{Visibility.PUBLIC}' AND t.text != ''
+                       CASE WHEN t.visibility = '{Visibility.PUBLIC}'
                             THEN {ACCOUNT_BASE} + t.author_id END
                 FROM ratings_tweet t WHERE {where}""",
             params,

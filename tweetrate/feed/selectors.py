@@ -85,7 +85,20 @@ def _cards_read(member_id: int, ids: Sequence[int], place: Place) -> dict[int, t
         [now_us() - FRESH_US, member_id, *ids],
     )
     cards = {}
-    for key, text, handle, name, tags, links, pictures, quoted, posted, likes, vote, author in found:
+    for (
+        key,
+        text,
+        handle,
+        name,
+        tags,
+        links,
+        pictures,
+        quoted,
+        posted,
+        likes,
+        vote,
+        author,
+    ) in found:
         lists = tags.split(), links.split(), pictures.split()
         posted_at = None if posted is None else from_us(posted)
         card = Card(key, text, handle, name, *lists, quoted, posted_at, likes_shown(likes), vote)

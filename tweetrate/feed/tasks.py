@@ -6,34 +6,34 @@ from django.conf import settings
 
 from tweetrate.base.clock import now_us
 from tweetrate.base.models import Change
-from tweetrate.celery import app, engine_queue, every
+from tweetrate.celery import ENGINE_QUEUES, app, every
 from tweetrate.feed.keeper import LONGEST_SLEEP_US, Keeper
 from tweetrate.feed.learning import learning_is_due, model_learn
 from tweetrate.feed.models import Progress
 
 
 @cache
-def keeper(share: int, shares: int) -> Keeper:
-    return Keeper(share, shares)
+def keeper(share: int) -> Keeper:
+    return Keeper(share, settings.ENGINE_WORKERS)
 
 
 @app.task
-def compare(share: int, shares: int) -> None:
-    keeper(share, shares).compare()
-    recommend.apply_async((share, shares), queue=engine_queue(share))
+def compare(share: int) -> None:
+    keeper(share).compare()
+    recommend.apply_async((share,), queue=ENGINE_QUEUES[share])
 
 
 @app.task
-def recommend(share: int, shares: int) -> None:
-    keeper(share, shares).recommend()
+def recommend(share: int) -> None:
+    keeper(share).recommend()
 
 
-for _share in range(settings.ENGINE_WORKERS):
+for _share, _queue in enumerate(ENGINE_QUEUES):
     app.add_periodic_task(
         settings.COMPARE_SECONDS,
-        compare.s(_share, settings.ENGINE_WORKERS),
+        compare.s(_share),
         name=f"compare {_share}",
-        queue=engine_queue(_share),
+        queue=_queue,
         expires=settings.COMPARE_SECONDS,
     )
 

@@ -104,7 +104,9 @@ def _spelled_pack(ranking: Ranking, spell: Callable[[str], str]) -> bytes:
 
 
 def _terms_json(taste: list[tuple[str, float]], spell: Callable[[str], str]) -> str:
-    return json.dumps([[spell(term), round(float(weight), 3)] for term, weight in taste if spell(term)])
+    return json.dumps(
+        [[spell(term), round(float(weight), 3)] for term, weight in taste if spell(term)]
+    )
 
 
 def _accounts_json(replica: Replica, member: int) -> str:

@@ -97,7 +97,7 @@ def tweets_settle(tweet_ids: Iterable[int]) -> None:
 
 
 def _agreed_version(tweet_id: int, verdict: str, verdict_us: int) -> tuple[Any, ...]:
-    """The public text that most members sent, the earliest on a tie; within it, likewise the rest."""
+    """The public text that most members sent, the earliest on a tie; then the rest likewise."""
     groups = sql.rows(
         """SELECT c.visibility, c.text_digest, c.text != '' OR c.pictures != '',
                   COUNT(*), MIN(c.sent_us), MAX(c.sent_us), MIN(c.id), MAX(c.author_id)

@@ -51,6 +51,8 @@ def tweets_add(tweet_ids: Sequence[int], texts: Mapping[int, str]) -> None:
             for one in batch
         ]
         with transaction.atomic():
-            added = sql.insert(Tweet, "id, posted_us, text, visibility, imported", rows, "DO NOTHING")
+            added = sql.insert(
+                Tweet, "id, posted_us, text, visibility, imported", rows, "DO NOTHING"
+            )
             if added and texts:
                 changes_record(Change.Kind.TWEET, batch)

@@ -1,4 +1,5 @@
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 
@@ -27,14 +28,8 @@ class Visibility(models.TextChoices):
     UNKNOWN = "unknown"
 
 
-def _text() -> models.TextField[str, str]:
-    return models.TextField(blank=True, default="", db_default="")
-
-
-def _account() -> models.ForeignKey[Account | None, Account | None]:
-    return models.ForeignKey(
-        Account, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
-    )
+_EMPTY: dict[str, Any] = {"blank": True, "default": "", "db_default": ""}
+_UNINDEXED: dict[str, Any] = {"blank": True, "related_name": "+", "db_index": False}
 
 
 class Version(models.Model):
@@ -43,15 +38,15 @@ class Version(models.Model):
     visibility = models.CharField(
         max_length=9, choices=Visibility, default="unknown", db_default="unknown"
     )
-    text = _text()
-    author_handle = _text()
-    author_name = _text()
-    hashtags = _text()
-    links = _text()
-    pictures = _text()
+    text = models.TextField(**_EMPTY)
+    author_handle = models.TextField(**_EMPTY)
+    author_name = models.TextField(**_EMPTY)
+    hashtags = models.TextField(**_EMPTY)
+    links = models.TextField(**_EMPTY)
+    pictures = models.TextField(**_EMPTY)
     quoted_id = models.BigIntegerField(null=True, blank=True)
-    author = _account()
-    retweeter = _account()
+    author = models.ForeignKey(Account, models.SET_NULL, null=True, **_UNINDEXED)
+    retweeter = models.ForeignKey(Account, models.SET_NULL, null=True, **_UNINDEXED)
     retweet_count = models.BigIntegerField(null=True, blank=True)
     # A digest of all that a reader sees; 0 for a bare link.
     version = models.BigIntegerField(default=0, db_default=0, editable=False)
@@ -77,9 +72,7 @@ class Tweet(Version):
     likes = models.IntegerField(default=0, db_default=0)
     last_liked_us = models.BigIntegerField("last liked", default=0, db_default=0)
     imported = models.BooleanField(default=False, db_default=False, help_text="X is never asked.")
-    verdict = models.CharField(
-        max_length=6, choices=Verdict, blank=True, default="", db_default="", help_text="By X or staff."
-    )
+    verdict = models.CharField(max_length=6, choices=Verdict, help_text="By X or staff.", **_EMPTY)
     verdict_us = models.BigIntegerField(default=0, db_default=0)
     removed_at = models.DateTimeField(null=True, blank=True)
 

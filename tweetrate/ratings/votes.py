@@ -74,7 +74,11 @@ def votes_store(member_id: int, votes: Sequence[Vote]) -> list[Outcome]:
         _ratings_write(member_id, changed, stored_us)
         counts = _likes_update(likes, held, changed)
     return [
-        Outcome(_stands(vote, standing[vote.tweet_id], now), standing[vote.tweet_id], counts[vote.tweet_id])
+        Outcome(
+            _stands(vote, standing[vote.tweet_id], now),
+            standing[vote.tweet_id],
+            counts[vote.tweet_id],
+        )
         for vote in votes
     ]
 

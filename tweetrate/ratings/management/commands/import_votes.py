@@ -18,7 +18,9 @@ _LONGEST_NAME = 120
 
 
 class Command(DatabaseCommand):
-    help = "Load rows of user, item, rating and time. User 7 becomes member user7; items are public."
+    help = (
+        "Load rows of user, item, rating and time. User 7 becomes member user7; items are public."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

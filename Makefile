@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test lint pins
+
+run: .venv/.installed
+	$(BIN)/tweetrate serve $(ARGS)
+
+demo: .venv/.installed
+	env -u DATABASE_URL -u REDIS_URL -u TWEETRATE_DATA_DIR $(BIN)/tweetrate serve --demo $(ARGS)
+
+test: lint
+	scripts/install-test-programs
+	$(BIN)/pytest -n 2 --dist loadfile
+	TEST_DATABASE=postgres $(BIN)/pytest -n 2 -m "database and not browser"
+
+lint: .venv/.installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+	npm run --silent types
+
+pins: $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+
+INSTALL = $(BIN)/uv pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/uv
+	$(INSTALL) --editable ".[dev,bench]"
+	touch $@
+
+node_modules/.package-lock.json: package-lock.json
+	scripts/install-test-programs
+	npm ci --silent

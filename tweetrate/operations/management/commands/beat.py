@@ -1,0 +1,15 @@
+from typing import Any
+
+from celery.beat import Service
+
+from tweetrate.celery import app
+from tweetrate.operations.processes import ChildCommand
+
+
+class Command(ChildCommand):
+    help = "Run Celery beat, which fires the periodic tasks. A second one does no harm."
+
+    def handle(self, **options: Any) -> None:
+        app.loader.import_default_modules()
+        app.finalize()
+        Service(app, max_interval=5).start()

@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from functools import partial
+from typing import Any
+
+from django.conf import settings
+from django.urls import get_resolver
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from tweetrate.operations.listening import add_address_options, address_check
+from tweetrate.operations.processes import ChildCommand
+
+# Enough that a slow upload or download holds nobody up.
+_THREADS = 4
+
+
+class Command(ChildCommand):
+    help = "Run the web server alone."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_options(parser)
+
+    def handle(self, *, host: str, port: int, **options: Any) -> None:
+        address = address_check(host, port)
+        load = partial(_application, address)
+        load()  # Once here, so that forked workers share it.
+        server = Granian(
+            "tweetrate",
+            address=address,
+            port=port,
+            interface=Interfaces.WSGI,
+            workers=settings.WEB_WORKERS,
+            blocking_threads=_THREADS,
+            websockets=False,
+            respawn_failed_workers=True,
+            workers_kill_timeout=2,
+            log_level=LogLevels.error,
+        )
+        server.serve(target_loader=load, wrap_loader=False)
+
+
+def _application(address: str) -> Any:
+    from tweetrate.wsgi import application  # Sets Django up, where workers are spawned.
+
+    if not settings.PUBLIC_URL and address not in ("127.0.0.1", "::1"):
+        # On a LAN with no TWEETRATE_URL, we cannot know by which name members reach us.
+        settings.ALLOWED_HOSTS = ["*"]
+    get_resolver().reverse_dict  # noqa: B018 (imports every view)
+    return application
