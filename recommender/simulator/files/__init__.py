@@ -138,7 +138,8 @@ def read_texts(path: str | Path, *, encoding: str = UTF8) -> TextFile:
     """Read item and text, and under a header also genres and author."""
     table = read_table(path, TEXT_ROLES, encoding)
     items, _ = read_ids(table, "item")
-    authors, names = np.full(len(items), -1), {}
+    authors = np.full(len(items), -1)
+    names: dict[int, str] = {}
     if table.headings.get("author"):
         authors, names = read_ids(table, "author", optional=True)
     texts = table["text"].fill_null("").str.strip_chars()

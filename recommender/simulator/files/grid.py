@@ -79,7 +79,9 @@ def cells(text: str, separator: str, first_line: int, columns: int) -> pl.DataFr
 
 def frame(rows: list[Row], columns: int) -> pl.DataFrame:
     data = {
-        str(n): pl.Series([row[n] or None if n < len(row) else None for _, row in rows], dtype=str)
+        str(n): pl.Series(
+            [row[n] or None if n < len(row) else None for _, row in rows], dtype=pl.String
+        )
         for n in range(columns)
     }
     return pl.DataFrame({"line": pl.Series([line for line, _ in rows], dtype=pl.UInt32), **data})
@@ -96,7 +98,7 @@ def export_rows(text: str) -> tuple[list[str], list[Row]]:
     match export:
         case {
             "format": "tweetrate-export",
-            "version": 1,
+            "version": 1 | "1",
             "member": {"username": str(username)},
             "votes": list(votes),
         }:
@@ -124,10 +126,10 @@ def _one_character(text: str, separator: str) -> tuple[str, str]:
 
 
 def _rows(text: str, separator: str, first_line: int = 1) -> Iterator[Row]:
-    quoting = csv.QUOTE_NONE if separator in UNQUOTED else csv.QUOTE_MINIMAL
+    quote = None if separator in UNQUOTED else '"'
     text, separator = _one_character(text, separator)
     reader = csv.reader(
-        io.StringIO(text), delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        io.StringIO(text), delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
     line = first_line
     try:

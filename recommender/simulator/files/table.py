@@ -59,7 +59,7 @@ class Table:
 
 def read_table(path: str | Path, roles: Roles, encoding: str) -> Table:
     text = grid.read_text(path, encoding)
-    if re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", text):
+    if re.match(r"\s*(\{\s*[\"}]|\[\s*[\[{\]])", text) or '"tweetrate-export"' in text[:200]:
         header, rows = grid.export_rows(text)
         return _table(grid.frame(rows, len(header) + 1), header, _named(header, roles))
     samples = {separator: grid.sample(text, separator) for separator in grid.SEPARATORS}

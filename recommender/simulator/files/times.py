@@ -112,8 +112,7 @@ def _spelled_dates(table: Table, cells: pl.Series, day_first: bool | None) -> pl
         day_first = _day_comes_first(table, dates, spellings)
     days = [_midnight(date, day_first) for date in spellings]
     half = pl.col("half").str.to_lowercase()
-    hour = pl.when(half.is_null()).then(number("hour"))
-    hour = hour.otherwise(number("hour") % 12 + 12 * (half == "pm"))
+    hour = (number("hour") % 12 + 12 * (half == "pm")).fill_null(number("hour"))
     zone = number("zone_hour") * 3600 + number("zone_minute") * 60
     zone = pl.when(pl.col("sign") == "-").then(-zone).otherwise(zone)
     clock = parts.select(hour * 3600 + number("minute") * 60 + number("second") - zone)
