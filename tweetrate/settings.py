@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from recommender import Config
 from tweetrate import environment as env
+from tweetrate.accounts import settings as sign_in
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and extension/ inside the package; a checkout has them beside it.
@@ -85,6 +86,7 @@ INSTALLED_APPS = [
     "tweetrate.ratings",
     "tweetrate.feed",
     "tweetrate.moderation",
+    "tweetrate.ownership",
     "tweetrate.dashboard",
     "tweetrate.operations",
     "tweetrate.dashboard.apps.AdminConfig",
@@ -97,6 +99,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
+    *sign_in.apps(X_CLIENT_ID),
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -110,6 +113,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    *sign_in.middleware(X_CLIENT_ID),
 ]
 ROOT_URLCONF = "tweetrate.urls"
 TEMPLATES = [
@@ -142,6 +146,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"
+globals().update(sign_in.options(X_CLIENT_ID, X_CLIENT_SECRET))
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = list(LOOPBACK_HOSTS)

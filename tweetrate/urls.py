@@ -26,5 +26,6 @@ urlpatterns = [
     path("", include("tweetrate.accounts.urls")),
     path("", include("tweetrate.accounts.devices")),
     path("", include("tweetrate.moderation.urls")),
+    path("", include("tweetrate.ownership.urls")),
     path("admin/", admin.site.urls),
 ]

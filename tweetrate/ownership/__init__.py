@@ -1,0 +1,1 @@
+"""Members own their data: export, import on another server, and deletion."""
