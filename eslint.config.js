@@ -23,8 +23,11 @@ export default defineConfig(
   },
   {
     // Content scripts cannot import, so they share one scope, whose names tsc checks.
-    files: ["extension/content/**", "extension/page/**"],
+    files: ["extension/{content,page,popup,shared}/*.js"],
     languageOptions: { sourceType: "script" },
-    rules: { "no-undef": "off", "no-unused-vars": ["error", { vars: "local" }] },
+    rules: {
+      "no-undef": "off",
+      "no-unused-vars": ["error", { vars: "local" }],
+    },
   },
 );
