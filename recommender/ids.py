@@ -3,7 +3,7 @@
 import numpy as np
 
 from recommender.arrays import Ids, Indices
-from recommender.workers import kernel
+from recommender.workers import lean_kernel
 
 
 class IdIndex:
@@ -52,7 +52,7 @@ class IdIndex:
         self.add(known)
 
 
-@kernel
+@lean_kernel
 def _look_up(
     table: Indices, known: Ids, size: int, ids: Ids, indices: Indices, add: bool
 ) -> tuple[int, int]:

@@ -3,10 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from recommender.arrays import Ids, Indices, grown
-from recommender.workers import kernel, subkernel
+from recommender.workers import lean_kernel, subkernel
 
 # A record array. Kernels read its fields as attributes, which NumPy's types cannot express.
 Entries = Any
@@ -27,12 +26,18 @@ class GrowingRows:
     rows are packed into a new array, which also gives back the space of what was removed.
     """
 
-    def __init__(self, dtype: np.dtype[Any]) -> None:
-        self._size = 0
-        self._used = 0
-        self._start, self._end, self._limit = (np.zeros(0, np.int64) for _ in range(3))
-        self._incoming = np.zeros(0, np.int32)
-        self._entries = np.zeros(0, dtype)
+    def __init__(self, dtype: np.dtype[Any], rooms: Ids | None = None) -> None:
+        """Empty rows, with room for `rooms` entries."""
+        self._lay_out(dtype, np.zeros(0, np.int64) if rooms is None else rooms)
+
+    def _lay_out(self, dtype: np.dtype[Any], rooms: Ids) -> None:
+        self._size, self._used = len(rooms), int(rooms.sum())
+        self._limit = rooms.cumsum()
+        self._start = self._limit - rooms
+        self._end = self._start.copy()
+        self._incoming = np.zeros(self._size, np.int32)
+        # The system lends memory for the free tail only once it is written to.
+        self._entries = np.empty((self._used + self._size) * 5 // 4, dtype)
 
     def view(self, size: int | None = None) -> Rows:
         """The rows, with empty ones added to make `size`. Valid until the next `reserve`."""
@@ -62,20 +67,19 @@ class GrowingRows:
         sizes = self._end[moving] - self._start[moving] + counts[cramped]
         rooms = sizes + sizes // 4 + 1
         if self._used + rooms.sum() <= len(self._entries):
-            self._move(moving, rooms, self._entries)
+            self._move_to_tail(moving, rooms)
         else:
             self.pack(rows, counts)
 
     def pack(self, rows: Indices | slice = slice(0), counts: Indices | int = 0) -> None:
         """Move every row to a new array, with room for `counts` more entries in `rows`."""
         start, end, entries = self.view()
-        rooms = end - start
+        sizes = end - start
+        rooms = sizes.copy()
         rooms[rows] += counts
-        rooms += rooms // 16
-        self._used = 0
-        # The system lends memory for the free tail only once it is written to.
-        larger = np.empty(rooms.sum() * 5 // 4 + self._size // 4, entries.dtype)
-        self._move(np.arange(self._size, dtype=np.int32), rooms, larger)
+        self._lay_out(entries.dtype, rooms + rooms // 16)
+        _copy(entries, start, sizes, self._entries, self._start)
+        self._end += sizes
 
     def take(self, rows: Indices, counts: Indices | None = None) -> tuple[Indices, Entries]:
         """Copies of the last `counts` entries of `rows`, or of all, and the row of each."""
@@ -83,19 +87,18 @@ class GrowingRows:
         start = self._start[rows] if counts is None else end - counts
         sizes = end - start
         taken = np.empty(sizes.sum(), self._entries.dtype)
-        _copy(_words(self._entries), start, sizes, _words(taken), sizes.cumsum() - sizes)
+        _copy(self._entries, start, sizes, taken, sizes.cumsum() - sizes)
         return np.repeat(rows, sizes), taken
 
     def clear(self, rows: Indices) -> None:
         self._end[rows] = self._start[rows]
 
-    def _move(self, rows: Indices, rooms: Ids, target: Entries) -> None:
+    def _move_to_tail(self, rows: Indices, rooms: Ids) -> None:
         limit = self._used + rooms.cumsum()
         start, sizes = limit - rooms, self._end[rows] - self._start[rows]
-        _copy(_words(self._entries), self._start[rows], sizes, _words(target), start)
+        _copy(self._entries, self._start[rows], sizes, self._entries, start)
         self._start[rows], self._end[rows], self._limit[rows] = start, start + sizes, limit
-        self._entries = target
-        self._used += int(rooms.sum())
+        self._used = int(limit[-1])
 
 
 @subkernel
@@ -104,22 +107,23 @@ def unsigned(index: Any) -> Any:
     return np.uint64(index)
 
 
-def _words(entries: Entries) -> NDArray[np.int64]:
-    """Entries as rows of machine words, so that one compiled copy serves every kind of entry."""
-    return entries.view(np.int64).reshape(len(entries), entries.itemsize // 8)
+def _copy(source: Entries, start: Ids, sizes: Ids, target: Entries, target_start: Ids) -> None:
+    # As 32-bit words, so that one compiled loop serves every kind of entry.
+    words = source.itemsize // 4
+    _copy_words(source.view(np.int32), start, sizes, target.view(np.int32), target_start, words)
 
 
-@kernel
-def _copy(source: Ids, start: Ids, sizes: Ids, target: Ids, target_start: Ids) -> None:
-    width = source.shape[1]
-    source, target = source.reshape(-1), target.reshape(-1)
+@lean_kernel
+def _copy_words(
+    source: Indices, start: Ids, sizes: Ids, target: Indices, to: Ids, words: int
+) -> None:
     for row in range(len(sizes)):
-        read, write = start[row] * width, target_start[row] * width
-        for word in range(sizes[row] * width):
+        read, write = start[row] * words, to[row] * words
+        for word in range(sizes[row] * words):
             target[unsigned(write + word)] = source[unsigned(read + word)]
 
 
-@kernel
+@lean_kernel
 def _tally(rows: Indices, counts: Indices, distinct: Indices) -> int:
     found = 0
     for row in rows:

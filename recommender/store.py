@@ -99,9 +99,10 @@ class VoteStore:
     def _behind_withdrawals(self, votes: Votes) -> Votes:
         """Move the withdrawals that may bear on a batch to its front, to compete like any vote."""
         start, end, _ = self._withdrawn.view()
-        members = np.unique(votes.member[(end > start)[votes.member]])
-        if not len(members):
+        has_withdrawn = end > start
+        if not has_withdrawn.any():
             return votes
+        members = np.unique(votes.member[has_withdrawn[votes.member]])
         withdrawals = Votes.of(*self._withdrawn.take(members))
         at_stake = np.isin(withdrawals.tweet, votes.tweet)
         self._withdrawn.clear(members)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from recommender.arrays import Ids, Indices
 from recommender.rows import Entries, GrowingRows, Rows
-from recommender.workers import kernel, subkernel
+from recommender.workers import lean_kernel, subkernel
 
 VOTE = np.dtype(
     [("time", np.int64), ("other", np.int32), ("value", np.int8), ("taste_only", np.bool_)],
@@ -77,7 +77,7 @@ def file_votes(rows: GrowingRows, votes: Votes, other_ids: Ids, overwrite: bool)
     return outcome
 
 
-@kernel
+@lean_kernel
 def _append(
     rows: Rows,
     owners: Indices,
@@ -94,7 +94,7 @@ def _append(
         entry.value, entry.taste_only = values[vote], taste_only[vote]
 
 
-@kernel
+@lean_kernel
 def _mark_losers(rows: Rows, touched: Indices, fresh: Indices, places: Ids, overwrite: bool) -> int:
     """Of several votes on one pair, flip the bits of `other` in all but the winner.
 
@@ -135,7 +135,7 @@ def _mark_losers(rows: Rows, touched: Indices, fresh: Indices, places: Ids, over
     return losers
 
 
-@kernel
+@lean_kernel
 def _drop_losers(
     rows: Rows, touched: Indices, fresh: Indices, owners: Indices, left: Entries
 ) -> int:
@@ -169,7 +169,7 @@ def _is_after(one: Entries, another: Entries, ids: Ids) -> bool:
     return ids[one.other] > ids[another.other]
 
 
-@kernel
+@lean_kernel
 def _restore_order(rows: Rows, touched: Indices, fresh: Indices, ids: Ids, spare: Entries) -> None:
     """Sort each row's fresh entries, then merge them into the old ones from the back."""
     start, end, entries = rows

@@ -7,6 +7,7 @@ longer to compile, and its OpenMP and TBB layers do not survive a fork.
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 import numba
@@ -14,13 +15,14 @@ import numba
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-kernel: Callable[[Callable[..., Any]], Any] = numba.njit(
-    nogil=True, cache=True, error_model="numpy"
-)
-# For what only kernels call: leaving out the wrappers for Python halves the time to compile.
-subkernel: Callable[[Callable[..., Any]], Any] = numba.njit(
-    error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
-)
+Decorator = Callable[[Callable[..., Any]], Any]
+
+_compile: Any = partial(numba.njit, error_model="numpy", no_cfunc_wrapper=True)
+kernel: Decorator = _compile(nogil=True, cache=True)
+# These two cannot allocate arrays. In return they count no references, which threads that share
+# arrays would fight over, and they compile in half the time. Only kernels can call a subkernel.
+lean_kernel: Decorator = _compile(nogil=True, cache=True, _nrt=False)
+subkernel: Decorator = _compile(no_cpython_wrapper=True, _nrt=False)
 
 
 class Workers:

@@ -1,0 +1,1 @@
+"""The exact, incremental search for each member's most similar members."""
