@@ -21,6 +21,8 @@ api = [
 urlpatterns = [
     path("api/v1/", include((api, "api"))),
     path("healthz", health.healthz, name="healthz"),
+    path("readyz", health.readyz, name="readyz"),
+    path("metrics", health.metrics, name="metrics"),
     path("", include("tweetrate.feed.urls")),
     path("", include("tweetrate.ratings.urls")),
     path("", include("tweetrate.accounts.urls")),

@@ -1,7 +1,9 @@
 import os
+import warnings
 from argparse import ArgumentParser
 from typing import Any
 
+from celery.exceptions import SecurityWarning
 from django.core.management import CommandError
 from kombu.transport.sqlalchemy import Transport
 
@@ -22,6 +24,8 @@ class Command(ChildCommand):
             os.nice(5)
         # As a transport option, this would crash the SQLite transport.
         Transport.polling_interval = 1 if queue == SLOW_QUEUE else 0.5
+        # Its warning about running as root concerns pickled messages, and we accept only JSON.
+        warnings.simplefilter("ignore", SecurityWarning)
         # One process, because the engine lives in its memory.
         worker = app.Worker(
             hostname=f"{queue}@{os.uname().nodename}",

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from django.core.management import CommandError
 
-from recommender.simulator.files import FileError, VoteFile, read_votes
+from recommender.simulator.files import UTF8, FileError, VoteFile, read_votes
 from tweetrate.base.commands import DatabaseCommand
 from tweetrate.base.values import storable
 from tweetrate.ratings.bulk import ratings_load
@@ -33,6 +33,13 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--like-from", type=float, metavar="GRADE", help="the lowest rating that is a like"
         )
+        order = parser.add_mutually_exclusive_group()
+        for flag, day_first in (("--day-first", True), ("--month-first", False)):
+            meaning = f"01/02/2024 is in {'February' if day_first else 'January'}"
+            order.add_argument(
+                flag, dest="day_first", action="store_const", const=day_first, help=meaning
+            )
+        parser.add_argument("--encoding", default=UTF8, help="if the file is not UTF-8")
 
     def handle(self, *, file: Path, shift_to_now: bool, merge: bool, **options: Any) -> None:
         if not merge and has_real_votes():
@@ -41,13 +48,14 @@ class Command(DatabaseCommand):
                 "Set TWEETRATE_DATA_DIR to another folder, or pass --merge."
             )
         try:
-            votes = read_votes(file, like_from=options["like_from"])
+            reading = {name: options[name] for name in ("like_from", "day_first", "encoding")}
+            votes = read_votes(file, **reading)
             users, places = np.unique(votes.users, return_inverse=True)
             members = members_add([_member_name(user, votes) for user in users.tolist()])
         except (FileError, DatasetError) as error:
             raise CommandError(str(error)) from None
         seconds = votes.times
-        if shift_to_now:
+        if shift_to_now or not votes.timed:
             seconds = seconds + (int(time.time()) - seconds.max())
         tweets = np.unique(votes.items).tolist()
         tweets_add(tweets, votes.item_names)
@@ -58,6 +66,8 @@ class Command(DatabaseCommand):
     def _report(self, votes: VoteFile, added: int) -> None:
         for line, cause in votes.rejected[:_REJECTIONS_LISTED]:
             self.stderr.write(f"Line {line}: {cause}")
+        for note in votes.notes:
+            self.stdout.write(note)
         self.stdout.write(f"{votes.rule} {votes.like_share:.1%} are likes.")
         repeated, rejected = len(votes.users) - added, len(votes.rejected)
         self.stdout.write(f"{added} added, {repeated} repeated, {rejected} rejected.")

@@ -1,0 +1,130 @@
+"""`tweetrate serve` with nothing else installed: SQLite, and Celery with no Redis."""
+
+import re
+import signal
+import subprocess
+from contextlib import closing
+
+import psutil
+import pytest
+import requests
+
+from tests.support.services import Redis, eventually
+from tests.support.voting import Crowd
+
+
+def family(process):
+    """The web server and its two workers, two Celery workers and beat."""
+    children = psutil.Process(process.pid).children
+    return eventually(lambda: len(children(recursive=True)) >= 6 and children(recursive=True))
+
+
+def all_gone(processes):
+    return not any(one.is_running() and one.status() != "zombie" for one in processes)
+
+
+def printed_link(server):
+    return eventually(lambda: re.search(r"http\S+key=\S+", server.log.read_text()))[0]
+
+
+@pytest.mark.parametrize("services", ["embedded", "postgres and redis"])
+def test_each_groups_new_like_comes_first_in_its_own_feeds(install, request, services):
+    with closing(Redis()) as redis:
+        server = install()
+        if services != "embedded":
+            database = request.getfixturevalue("postgres").new_database()
+            server.env |= {"DATABASE_URL": database, "REDIS_URL": redis.url}
+        process = server.start()
+        tokens = server.tokens(*(f"member{n}" for n in range(8)))
+        groups = {100: tokens[:4], 200: tokens[4:]}
+        for own, other in ((100, 200), (200, 100)):
+            for token in groups[own]:
+                server.vote(token, range(own, own + 10), 1)
+                server.vote(token, range(other, other + 10), -1)
+        for own, group in groups.items():
+            server.vote(group[0], [own + 50])
+
+        def firsts():
+            return {
+                own: [server.feed(one)[:1] for one in group[1:]] for own, group in groups.items()
+            }
+
+        eventually(lambda: firsts() == {100: [[150]] * 3, 200: [[250]] * 3}, seconds=120)
+        assert requests.get(printed_link(server)).ok
+        assert (server.folder / "data" / "secret_key").stat().st_mode & 0o077 == 0
+
+        children = family(process)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 0
+        assert eventually(lambda: all_gone(children), seconds=5)
+
+
+def test_killed_children_come_back_and_a_killed_serve_leaves_none(install):
+    server = install()
+    process = server.start()
+    with Crowd(server) as crowd:
+        family(process)
+        for child in psutil.Process(process.pid).children():
+            child.kill()
+        eventually(lambda: crowd.failures or server.log.read_text().count("Starting it again") == 4)
+        crowd.wait_for_votes(30)
+    crowd.check()
+
+    with crowd:
+        children = family(process)
+        process.kill()
+        eventually(lambda: all_gone(children), seconds=10)
+        server.start()
+    crowd.check()
+
+
+def test_the_clock_jumps_years_ahead_and_back(install, tmp_path):
+    offset = tmp_path / "offset"
+    library = subprocess.check_output(
+        ["faketime", "-m", "now", "printenv", "LD_PRELOAD"], text=True
+    )
+
+    def jump(days):
+        offset.with_suffix(".new").write_text(f"+{days}d")
+        offset.with_suffix(".new").replace(offset)
+
+    def loads():
+        return server.log.read_text().count("Engine 0 loaded")
+
+    jump(0)
+    server = install(
+        LD_PRELOAD=library.strip(),
+        FAKETIME_TIMESTAMP_FILE=str(offset),
+        FAKETIME_CACHE_DURATION="1",
+        FAKETIME_DONT_FAKE_MONOTONIC="1",
+    )
+    server.start()
+    with Crowd(server) as crowd:
+        for count, days in enumerate((1000, 0), start=1):
+            eventually(lambda: loads() >= count, seconds=120)  # noqa: B023
+            crowd.wait_for_votes(30)
+            jump(days)
+        eventually(lambda: loads() >= 3)
+    crowd.check()
+
+
+def test_a_busy_port_or_data_folder_stops_the_start(install):
+    server, other = install(), install()
+    server.start()
+
+    assert "in use" in other.run("serve", "--port", server.port, check=False).stderr
+    assert "Another server" in server.run("serve", "--port", other.port, check=False).stderr
+
+
+def test_the_demo_signs_you_in_to_a_personal_feed_and_keeps_voting(install):
+    server = install()
+    server.start("serve", "--demo")
+    [(loaded,)] = server.query("SELECT COUNT(*) FROM ratings_rating")
+    server.query("DELETE FROM ratings_rating WHERE voted_us > (unixepoch() - 3600) * 1000000")
+    visitor = requests.Session()
+
+    assert "made up" in visitor.get(printed_link(server)).text
+    eventually(lambda: visitor.get(f"{server.url}/api/v1/feed").json()["personal"], seconds=120)
+    results = visitor.get(f"{server.url}/api/v1/feed").json()["results"]
+    assert len(results) == 20 and all(entry["tweet"]["text"] for entry in results)
+    eventually(lambda: server.query("SELECT COUNT(*) FROM ratings_rating")[0][0] >= loaded)
