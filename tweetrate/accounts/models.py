@@ -120,7 +120,18 @@ class Link(models.Model):
     created_by = models.ForeignKey(
         Member, models.CASCADE, null=True, blank=True, related_name="links_made"
     )
+    note = models.CharField(max_length=80, blank=True, help_text="Whom an invitation is for.")
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"link to {self.get_purpose_display()}"
+
+
+class FailedSignIn(models.Model):
+    """One wrong password. The key is a keyed digest of the name and the client's address."""
+
+    key = models.CharField(max_length=64, db_index=True)
+    tried_us = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"failed sign-in {self.pk}"

@@ -1,7 +1,18 @@
-from django.contrib.auth import views
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
+from tweetrate.accounts import entry, views
+
 urlpatterns = [
-    path("login/", views.LoginView.as_view(), name="login"),
-    path("logout/", views.LogoutView.as_view(), name="logout"),
+    path("login/", entry.SignInView.as_view(), name="login"),
+    # This shadows the admin's own form, which has no limit on guesses.
+    path("admin/login/", entry.SignInView.as_view()),
+    path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
+    path("link/", entry.link, name="link"),
+    path("account/", views.account, name="account"),
+    path("account/password/", views.password, name="password"),
+    path("account/unlink/", views.unlink, name="unlink-x"),
+    path("account/unfollow/", views.unfollow, name="clear-follows"),
+    path("invitations/", views.invitations, name="invitations"),
 ]
