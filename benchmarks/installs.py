@@ -25,7 +25,8 @@ def empty_install(database: str, **settings: str) -> Iterator[Server]:
         if database == "postgres":
             postgres = Postgres("-c shared_buffers=1GB", "-c max_wal_size=4GB")
             settings["DATABASE_URL"] = stack.enter_context(closing(postgres)).new_database()
-        server = Server(folder, TWEETRATE_COMPARE_SECONDS="5", **settings)
+        server = Server(folder, **settings)
+        del server.env["TWEETRATE_COMPARE_SECONDS"]
         stack.callback(server.stop)
         server.run("migrate")
         yield server

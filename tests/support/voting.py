@@ -16,7 +16,8 @@ from tweetrate.feed.packing import neighbors_unpack, ranking_unpack
 from tweetrate.ratings.likes import likes_recount
 
 def tables(members):
-    neighbors = {row.pk: neighbors_unpack(row.entries).tolist() for row in Neighborhood.objects.all()}
+    rows = Neighborhood.objects.all()
+    neighbors = {row.pk: neighbors_unpack(row.entries).tolist() for row in rows}
     lists = {row.pk: ranking_unpack(row.entries) for row in Score.objects.all()}
     scores = {pk: list(zip(one.tweets.tolist(), one.scores.tolist())) for pk, one in lists.items()}
     return {pk: [neighbors[pk], scores[pk]] for pk in members}

@@ -1,10 +1,18 @@
-"""The web server's address."""
+"""The web server, and the address where it listens."""
 
 import socket
 from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+# Enough that a slow upload or download holds nobody up.
+_THREADS = 4
 
 
 def add_address_options(parser: ArgumentParser) -> None:
@@ -30,3 +38,20 @@ def address_check(host: str, port: int) -> str:
 def site_url(address: str, port: int) -> str:
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
     return settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def web_serve(load: Callable[[], Any], address: str, port: int) -> None:
+    """Serve the WSGI application that `load` returns, until told to stop."""
+    server = Granian(
+        "tweetrate",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=settings.WEB_WORKERS,
+        blocking_threads=_THREADS,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=2,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=load, wrap_loader=False)

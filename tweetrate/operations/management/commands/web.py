@@ -4,15 +4,9 @@ from typing import Any
 
 from django.conf import settings
 from django.urls import get_resolver
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
-from tweetrate.operations.listening import add_address_options, address_check
+from tweetrate.operations.listening import add_address_options, address_check, web_serve
 from tweetrate.operations.processes import ChildCommand
-
-# Enough that a slow upload or download holds nobody up.
-_THREADS = 4
 
 
 class Command(ChildCommand):
@@ -25,19 +19,7 @@ class Command(ChildCommand):
         address = address_check(host, port)
         load = partial(_application, address)
         load()  # Once here, so that forked workers share it.
-        server = Granian(
-            "tweetrate",
-            address=address,
-            port=port,
-            interface=Interfaces.WSGI,
-            workers=settings.WEB_WORKERS,
-            blocking_threads=_THREADS,
-            websockets=False,
-            respawn_failed_workers=True,
-            workers_kill_timeout=2,
-            log_level=LogLevels.error,
-        )
-        server.serve(target_loader=load, wrap_loader=False)
+        web_serve(load, address, port)
 
 
 def _application(address: str) -> Any:

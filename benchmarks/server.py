@@ -1,0 +1,41 @@
+"""The server through its commands and its API, at several sizes, on SQLite and PostgreSQL."""
+
+import argparse
+
+from benchmarks.shapes import stream_of
+
+from benchmarks import api, commands
+from benchmarks.installs import DATABASES, loaded_install
+
+_PARTS = ("start", "import", "api", "upkeep")
+_IMPORTED_ROWS = 1_000_000
+
+
+def main(argv: list[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--members", type=int, nargs="+", default=[30, 5000, 50_000])
+    parser.add_argument("--databases", nargs="+", choices=DATABASES, default=DATABASES)
+    parser.add_argument("--parts", nargs="+", choices=_PARTS, default=_PARTS)
+    options = parser.parse_args(argv)
+    if "start" in options.parts:
+        print("Starting and idling")
+        commands.start_and_idle()
+    for database in options.databases:
+        if "import" in options.parts:
+            print(database)
+            commands.import_beside_bulk_load(
+                database, stream_of(12_500, options.seed)[:_IMPORTED_ROWS]
+            )
+        for members in options.members if {"api", "upkeep"} & set(options.parts) else ():
+            votes = stream_of(members, options.seed)
+            print(f"{database}, {members:,} members, {len(votes):,} votes")
+            with loaded_install(database, votes) as server:
+                if "upkeep" in options.parts:
+                    commands.upkeep(server, database)
+                if "api" in options.parts:
+                    api.measure(server, database, votes, options.seed)
+
+
+if __name__ == "__main__":
+    main()
