@@ -14,6 +14,7 @@ Run a server
 
 Look after it
   token          print a new API token for a member
+  link           print a one-time link: staff set-up, invitation or password reset
   import_votes   load a ratings file
   export_votes   write every vote as a table that `simulate` reads
   rebuild        remake the neighbourhoods and lists from the votes
