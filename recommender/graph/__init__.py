@@ -36,10 +36,10 @@ class FollowGraph(Network):
         table = np.zeros((3, len(accounts)))
         table[:2, places[: kept.sum()]] = support[kept], follows[kept]
         table[2, places[kept.sum() :]] = liked[new]
-        support, follows, liked = table
-        scores = support + liked / (liked + HALF_LIKES)
+        supports, backers, likes = table
+        scores = supports + likes / (likes + HALF_LIKES)
         return [
-            Suggestion(int(accounts[n]), float(scores[n]), int(follows[n]), int(liked[n]))
+            Suggestion(int(accounts[n]), float(scores[n]), int(backers[n]), int(likes[n]))
             for n in best(scores, accounts, k)
         ]
 

@@ -17,7 +17,7 @@ class Reach(NamedTuple):
 
     nodes: Indices
     counts: Indices
-    weights: NDArray[np.float32]
+    weights: NDArray[np.floating]
 
     def where(self, chosen: NDArray[np.bool_] | NDArray[np.integer]) -> "Reach":
         return Reach._make(column[chosen] for column in self)
@@ -27,7 +27,7 @@ class Edges:
     """Rows of distinct targets, in no order. A change costs the length of the rows it touches."""
 
     def __init__(self) -> None:
-        self._rows = GrowingRows(np.dtype(np.int64))
+        self._rows = GrowingRows(np.dtype(np.int32))
         # Working space, one place for each target. Every kernel leaves it zeroed.
         self._marks = np.zeros(0, np.bool_)
         self._tallies = np.zeros(0, TALLY)
@@ -39,8 +39,7 @@ class Edges:
 
     def of(self, sources: Indices) -> tuple[Indices, Indices]:
         """The edges that leave these sources, as (sources, targets), in the order asked."""
-        sources, targets = self._rows.take(sources)
-        return sources, targets.astype(np.int32)
+        return self._rows.take(sources)
 
     def degrees(self, sources: Indices) -> Ids:
         start, end, _ = self._rows.view()

@@ -101,9 +101,9 @@ def _peers(network: Network, member: Indices) -> Reach:
     return peers.where(leading[peers.counts[leading] > 0])
 
 
-def _hear(network: Network, voices: Indices, weights: NDArray[np.float64], least: int) -> Reach:
+def _hear(network: Network, voices: Indices, weights: NDArray[np.floating], least: int) -> Reach:
     """What the strongest voices follow. A member who is listed twice is still one voice."""
     voices, places = np.unique(voices, return_inverse=True)
-    weights = np.bincount(places, weights)
+    weights = np.bincount(places, weights).astype(np.float32)
     strongest = best(weights, network.members.ids[voices], MAX_VOICES)
     return network.following.reach(voices[strongest], weights[strongest], least)

@@ -74,7 +74,7 @@ def _refuse_rounded(table: Table, numbers: pl.Series) -> None:
     """1.71051E+12 is a time to the nearest three hours."""
     short = table["time"].filter((numbers >= 1e8) & (numbers % 1000 == 0))
     short = short.filter(short.str.contains(r"^\s*\d([.,]\d{1,5})?[eE]"))
-    if 2 * len(short) > numbers.count():
+    if 2 * len(short) > len(numbers):
         raise table.refusal("time", short[0], ROUNDED)
 
 
