@@ -30,15 +30,17 @@ def account_for(x_id: int | None, handle: str) -> tuple[int, bool] | None:
            WHERE x_id = %s OR handle = %s ORDER BY x_id IS NULL, id""",
         [x_id, handle or None],
     )
+    if removed := [row for row in found if row[3]]:
+        return removed[0][0], True  # Under another id or handle, it is still that author.
     by_id = [row for row in found if x_id is not None and row[1] == x_id]
     by_handle = [row for row in found if x_id is None or row[1] is None]
     if not by_id and not by_handle:
         sql.insert(Account, "x_id, handle", [(x_id, handle)], "DO NOTHING")
         return account_for(x_id, handle)
-    key, known_id, known_handle, removed = (by_id or by_handle)[0]
+    key, known_id, known_handle, _ = (by_id or by_handle)[0]
     if (known_id is None and x_id is not None) or (handle and not known_handle):
         Account.objects.filter(pk=key).update(x_id=x_id, handle=handle)
-    return key, bool(removed)
+    return key, False
 
 
 def profile_changed(member_id: int) -> None:
