@@ -32,11 +32,11 @@ class GrowingRows:
 
     def _lay_out(self, dtype: np.dtype[Any], rooms: Ids) -> None:
         self._size, self._used = len(rooms), int(rooms.sum())
-        self._limit = rooms.cumsum()
-        self._start = self._limit - rooms
-        self._end = self._start.copy()
-        self._incoming = np.zeros(self._size, np.int32)
-        # The system lends memory for the free tail only once it is written to.
+        # The system lends memory for spare rows and the free tail only once they are written to.
+        self._start, self._end, self._limit = np.zeros((3, self._size * 9 // 8), np.int64)
+        self._incoming = np.zeros(len(self._start), np.int32)
+        limit = np.cumsum(rooms, out=self._limit[: self._size])
+        self._end[: self._size] = np.subtract(limit, rooms, out=self._start[: self._size])
         self._entries = np.empty((self._used + self._size) * 5 // 4, dtype)
 
     def view(self, size: int | None = None) -> Rows:
@@ -79,7 +79,7 @@ class GrowingRows:
         rooms[rows] += counts
         self._lay_out(entries.dtype, rooms + rooms // 16)
         _copy(entries, start, sizes, self._entries, self._start)
-        self._end += sizes
+        self._end[: self._size] += sizes
 
     def take(self, rows: Indices, counts: Indices | None = None) -> tuple[Indices, Entries]:
         """Copies of the last `counts` entries of `rows`, or of all, and the row of each."""

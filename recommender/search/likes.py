@@ -1,7 +1,7 @@
 """The live likes with their decayed weights: the matrix whose rows the search compares."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from recommender.arrays import MAX_TIME, Floats, Ids, Indices, grown
 from recommender.config import DAY, Config
 from recommender.rows import GrowingRows, Rows
+from recommender.search.selection import from_bits, to_bits
 from recommender.search.simd import BLOCK
 from recommender.store import VoteStore
 from recommender.vote_rows import Votes
-from recommender.workers import Workers, lean_kernel
+from recommender.workers import Workers, lean_kernel, subkernel
 
 LIKE = np.dtype([("other", np.uint32), ("weight", np.float32)], align=True)
 # Weights stay within 2**±32 of the origin's, so that their products fit in single precision.
@@ -88,8 +89,8 @@ class LikeIndex:
 
     def add(self, likes: Votes) -> tuple[Indices, Indices]:
         """Append new likes. Returns their members, and how many each has gained."""
-        halvings = np.minimum(likes.time * self._decay.rate - self._origin, MAX_HALVINGS)
-        weights = np.exp2(halvings).astype(np.float32)
+        weights = np.empty(len(likes.time), np.float32)
+        _weights_at(likes.time, self._decay.rate, self._origin, weights)
         _extend(self._by_tweet, likes.tweet, likes.member, weights)
         members, counts = _extend(self._by_member, likes.member, likes.tweet, weights)
         np.add.at(self._squares, likes.member, weights.astype(np.float64) ** 2)
@@ -153,6 +154,20 @@ def _discard(rows: Rows, touched: NDArray[np.uint32], leaving: NDArray[np.bool_]
         end[row] = kept
 
 
+@subkernel
+def _weight_at(time: int, rate: float, origin: float) -> Any:
+    halvings = min(max(time * rate - origin, -MAX_HALVINGS), MAX_HALVINGS)
+    whole = np.floor(halvings)
+    # Only the fraction needs the slow power; the whole part goes into the float's exponent.
+    return from_bits(to_bits(np.exp2(np.float32(halvings - whole))) + (np.int64(whole) << 23))
+
+
+@lean_kernel
+def _weights_at(times: Ids, rate: float, origin: float, weights: Floats) -> None:
+    for like in range(len(times)):
+        weights[like] = _weight_at(times[like], rate, origin)
+
+
 @lean_kernel
 def _weigh(
     votes: Rows,
@@ -170,7 +185,7 @@ def _weigh(
         for place in range(votes.start[row], votes.end[row]):
             vote = votes.entries[place]
             if vote.value > 0 and vote.time >= since:
-                weight = np.float32(np.exp2(min(vote.time * rate - origin, MAX_HALVINGS)))
+                weight = _weight_at(vote.time, rate, origin)
                 likes.entries[end].other, likes.entries[end].weight = vote.other, weight
                 end += 1
                 square += np.float64(weight) * weight

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.arrays import Floats, Indices
-from recommender.rows import Entries
+from recommender.rows import Entries, unsigned
 from recommender.search.likes import Likes
 from recommender.search.lists import OFFER, Lists, place_of, prefetch_list
 from recommender.workers import lean_kernel, subkernel
@@ -23,24 +23,30 @@ LEDGER = np.dtype([("credit", np.int64), ("unscanned", np.int32), ("fresh", np.i
 ALLOWANCE = 0.49
 # What it costs to look a member up in another's list, in steps of a scan.
 LOOKUP_STEPS = 32
+# Enough that most tweets find theirs empty, and few enough to stay in the cache.
+BUCKETS = 2**16
 
 
 class Rises(NamedTuple):
-    """One thread's working space, at zero between members.
+    """One thread's working space. `fresh`, `earlier` and `buckets` rest at zero.
 
     fresh, earlier: by member, the rise of the dot product now, and before now since the last scan
-    weights:        by tweet, the member's own
+    buckets, chain: a hash table from a tweet to its place, counted from 1, in the member's likes
     """
 
     fresh: Floats
     earlier: Floats
     touched: Indices
-    weights: Floats
+    buckets: Indices
+    chain: Indices
 
     @classmethod
-    def of(cls, members: int, weights: Floats) -> "Rises":
-        fresh, earlier = np.zeros((2, members), np.float32)
-        return cls(fresh, earlier, np.empty(members, np.int32), weights)
+    def of(cls, likes: Likes, members: Indices) -> "Rises":
+        start, end, _ = likes.by_member
+        longest = (end[members] - start[members]).max(initial=0)
+        fresh, earlier = np.zeros((2, len(likes.ids)), np.float32)
+        touched, chain = np.empty(len(likes.ids), np.int32), np.empty(longest, np.int32)
+        return cls(fresh, earlier, touched, np.zeros(BUCKETS, np.int32), chain)
 
 
 @lean_kernel
@@ -62,7 +68,7 @@ def nudge(
         for other in touched:
             rises.fresh[other] = rises.earlier[other] = 0
         if account.credit >= 0:
-            _measure_offers(likes, member, notes[noted : noted + count], rises.weights)
+            _measure_offers(likes, member, notes[noted : noted + count], rises)
             noted += count
     return len(members), noted
 
@@ -129,22 +135,29 @@ def _write_notes(
 
 
 @subkernel
-def _measure_offers(likes: Likes, member: int, notes: Entries, weights: Floats) -> None:
+def _measure_offers(likes: Likes, member: int, notes: Entries, rises: Rises) -> None:
     """Give each offer its pair's whole dot product."""
     start, end, entries = likes.by_member
+    own, buckets, chain = entries[start[member] : end[member]], rises.buckets, rises.chain
     measured, dot = -1, np.float32(0)
     for note in notes:
         if note.place != OFFER:
             continue
         if measured < 0:
-            for like in entries[start[member] : end[member]]:
-                weights[like.other] = like.weight
+            for place in range(len(own)):
+                bucket = own[place].other % BUCKETS
+                chain[place], buckets[bucket] = buckets[bucket], place + 1
         partner = note.owner + note.other - member
         if partner != measured:
             measured, dot = partner, np.float32(0)
-            for like in entries[start[partner] : end[partner]]:
-                dot += like.weight * weights[like.other]
+            for place in range(start[partner], end[partner]):
+                like = entries[unsigned(place)]
+                match = buckets[like.other % BUCKETS]
+                while match:
+                    if own[match - 1].other == like.other:
+                        dot += like.weight * own[match - 1].weight
+                    match = chain[match - 1]
         note.dot = dot
     if measured >= 0:
-        for like in entries[start[member] : end[member]]:
-            weights[like.other] = 0
+        for like in own:
+            buckets[like.other % BUCKETS] = 0

@@ -1,7 +1,6 @@
 """Making the lists, and mending them after some members' likes have changed."""
 
 from collections.abc import Callable
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +26,8 @@ from recommender.workers import Workers
 
 # Sweeping this many members' sums, to pick the best and make offers, costs as much as one step.
 SWEPT_PER_STEP = 4
+# Fewer lists than this are not worth waking a thread for.
+LISTS_AT_ONCE = 2_000
 
 
 def indices_of(flags: NDArray[np.generic]) -> Indices:
@@ -44,7 +45,6 @@ class Upkeep:
         self.lists = Lists.empty(sizes)
         self._share, self._workers = share, workers
         self._ledger = np.zeros(0, LEDGER)
-        self._weights = [np.zeros(0, np.float32) for _ in range(workers.count)]
 
     def admit(self, likes: Likes) -> None:
         """Make room for the members who are new."""
@@ -65,7 +65,7 @@ class Upkeep:
             lambda part: review(
                 self.lists, owners[part], moved, likes.scale, likes.ids, thorough, found[part]
             ),
-            self._workers.split(len(owners), least=4_000),
+            self._workers.split(len(owners), LISTS_AT_ONCE),
         )
         findings = np.zeros(len(likes.ids), np.uint8)
         findings[owners] = found
@@ -92,7 +92,7 @@ class Upkeep:
         gainers, counts = gains
         self._ledger["fresh"][gainers] = counts
         self._ledger["unscanned"][gainers] += counts
-        nudged = self._in_lanes(gainers, lambda lane, part: self._nudge(likes, lane, part))
+        nudged = self._in_lanes(gainers, lambda part: self._nudge(likes, part))
         take_additions(self.lists, nudged)
 
         moved = np.zeros(len(likes.ids), bool)
@@ -106,7 +106,7 @@ class Upkeep:
         affected = np.zeros_like(moved)
         affected[holders] = affected[notes["owner"]] = True
         findings = self.review(likes, indices_of(affected), moved, thorough=True)
-        self._in_lanes(indices_of(findings & SHORT), lambda _, part: self._scan(likes, part))
+        self._in_lanes(indices_of(findings & SHORT), lambda part: self._scan(likes, part))
         return indices_of(findings & SHOWS)
 
     def _rescan(self, likes: Likes, members: Flags, holders: Indices) -> Entries:
@@ -115,25 +115,22 @@ class Upkeep:
             return np.zeros(0, NOTE)
         self._workers.map(
             lambda part: drop(self.lists, holders[part], members),
-            self._workers.split(len(holders), least=4_000),
+            self._workers.split(len(holders), LISTS_AT_ONCE),
         )
         openness = np.zeros_like(likes.scale)
         openness[: len(members)] = np.where(members, 0, 1 / self.lists.heads["floor"])
         return self._in_lanes(
             indices_of(members),
-            lambda _, part: self._scan(likes, part, settling=True, openness=openness),
+            lambda part: self._scan(likes, part, settling=True, openness=openness),
         )
 
-    def _in_lanes(self, members: Indices, work: Callable[[int, Indices], Entries]) -> Entries:
+    def _in_lanes(self, members: Indices, work: Callable[[Indices], Entries]) -> Entries:
         """Deal members to the threads, and join the notes in an order that is always the same."""
         lanes = min(self._workers.count, 1 + len(members) // 8)
-        edges = [len(members) * lane // lanes for lane in range(lanes + 1)]
-        parts = enumerate(members[start:stop] for start, stop in pairwise(edges))
-        return np.concatenate(self._workers.map(lambda part: work(*part), parts))
+        return np.concatenate(self._workers.map(work, np.array_split(members, lanes)))
 
-    def _nudge(self, likes: Likes, lane: int, members: Indices) -> Entries:
-        self._weights[lane] = grown(self._weights[lane], len(likes.by_tweet.start))
-        rises = Rises.of(len(likes.ids), self._weights[lane])
+    def _nudge(self, likes: Likes, members: Indices) -> Entries:
+        rises = Rises.of(likes, members)
         return _gather_notes(
             lambda done, notes: nudge(
                 likes, self.lists, members[done:], self._ledger, rises, notes
