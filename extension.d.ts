@@ -128,7 +128,7 @@ interface QueuedVote {
 
 type VoteResult =
   | (StandingVote & { status: "stored" | "superseded" })
-  | { tweet_id: string; status: "rejected"; errors: Record<string, string> };
+  | { status: "rejected"; errors: Record<string, string> };
 
 interface Rejection {
   tweet_id: string;

@@ -135,7 +135,7 @@ async function submitAddress() {
   const text = `Cannot reach ${unreached.join(" or ")}. Check the address, and that the server runs.`;
   if (await chrome.permissions.contains({ origins })) throw new Error(text);
   const allow = async () => (await chrome.permissions.request({ origins })) && submitAddress();
-  const advice = `${text} If it opens in a tab, the extension needs your leave to reach it.`;
+  const advice = `${text} If it opens in a tab, the extension needs your permission to reach it.`;
   part("problem").replaceChildren(notice(advice, "Allow access and try again", allow));
 }
 

@@ -50,11 +50,10 @@ async function send(connection, batch) {
       tweet,
     })),
   });
-  const answered = batch.every(
-    (vote, place) =>
-      results?.[place]?.tweet_id === vote.tweet_id &&
-      ["stored", "superseded", "rejected"].includes(results[place].status),
-  );
+  const answered =
+    Array.isArray(results) &&
+    results.length === batch.length &&
+    results.every((result) => ["stored", "superseded", "rejected"].includes(result?.status));
   if (!answered) throw strangeAnswer(connection);
   await settle(connection.member.id, batch, results);
 }
@@ -66,16 +65,22 @@ async function send(connection, batch) {
  * @returns {Promise<boolean>} Whether more pages follow.
  */
 export async function pullVotes(connection, query) {
-  const page = await call(connection, "GET", `votes${query}`).catch((error) => {
+  let page;
+  try {
+    page = await call(connection, "GET", `votes${query}`);
+  } catch (error) {
     // The server no longer knows this cursor.
-    if (query && hasStatus(error, 400)) return call(connection, "GET", "votes");
+    if (query && hasStatus(error, 400)) return pullVotes(connection, "");
     throw error;
-  });
+  }
   if (!Array.isArray(page.results) || !("cursor" in page)) throw strangeAnswer(connection);
   const unfinished = Boolean(page.next);
   const onward = unfinished ? queryOf(page.next) : `?since=${encodeURIComponent(page.cursor)}`;
   await write((stored) => {
-    page.results.forEach(stored.table("standing", connection.member.id).put);
+    const standing = stored.table("standing", connection.member.id);
+    // A download from the start tells of no withdrawals, so it replaces what was known.
+    if (!query) standing.clear();
+    page.results.forEach(standing.put);
     stored.set("pull", { query: onward, at: Date.now(), unfinished });
   });
   return unfinished;

@@ -1,3 +1,123 @@
-from django.urls import URLPattern
+"""The pages that hand out the extension, approve a browser, and revoke one."""
 
-urlpatterns: list[URLPattern] = []
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from tweetrate.accounts.api import member_of
+from tweetrate.accounts.models import Token
+from tweetrate.base.clock import from_us
+from tweetrate.base.values import storable
+from tweetrate.base.web import absolute_url
+
+_LONGEST_NAME = 80
+
+
+class PairingForm(forms.Form):
+    """The key is the digest of a token that the extension made and keeps to itself."""
+
+    key = forms.RegexField(r"\A[0-9a-f]{64}\Z", widget=forms.HiddenInput)
+    name = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def clean_name(self) -> str:
+        return storable(self.cleaned_data["name"])[:_LONGEST_NAME] or "A browser"
+
+
+def pairing_code(key: str) -> str:
+    """What the extension's popup shows too, so that the member knows whose key this is."""
+    return f"{key[:4]}-{key[4:8]}".upper()
+
+
+def extension_version() -> str:
+    return json.loads((settings.EXTENSION_DIR / "manifest.json").read_bytes())["version"]
+
+
+def signed_extension() -> Path:
+    """Where the operator puts the copy that Mozilla has signed."""
+    return settings.DATA_DIR / "tweetrate.xpi"
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def connect(request: HttpRequest) -> HttpResponse:
+    member = member_of(request)
+    form = PairingForm(request.POST if request.method == "POST" else request.GET)
+    if not form.is_valid():
+        return render(request, "devices/start_again.html", status=400 if form.data else 200)
+    key, name = form.cleaned_data["key"], form.cleaned_data["name"]
+    if request.method == "POST":
+        Token.objects.get_or_create(digest=key, defaults={"member": member, "name": name})
+    token = Token.objects.filter(digest=key).first()
+    if token is None:
+        context = {"form": form, "name": name, "code": pairing_code(key)}
+        return render(request, "devices/connect.html", context)
+    if token.member_id != member.pk:
+        return render(request, "devices/start_again.html", status=409)
+    messages.success(request, f"{token.name} is connected. Open x.com and vote.")
+    return redirect("devices")
+
+
+@require_safe
+def devices(request: HttpRequest) -> HttpResponse:
+    tokens = member_of(request).tokens.order_by("-created_at")
+    context = {
+        "devices": [(token, token.used_us and from_us(token.used_us)) for token in tokens],
+        "version": extension_version(),
+    }
+    return render(request, "devices/list.html", context)
+
+
+@require_POST
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(member_of(request).tokens, pk=token_id)
+    token.delete()
+    messages.success(request, f"{token.name} can no longer reach your account.")
+    return redirect("devices")
+
+
+@require_safe
+def extension(request: HttpRequest) -> HttpResponse:
+    context = {
+        "address": absolute_url(request, "/").rstrip("/"),
+        "version": extension_version(),
+        "signed": signed_extension().is_file(),
+    }
+    return render(request, "devices/extension.html", context)
+
+
+@require_safe
+def download(request: HttpRequest) -> FileResponse:
+    folder, archive = settings.EXTENSION_DIR, io.BytesIO()
+    # Some installers date files to 1970, which is before a zip's calendar begins.
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
+        for file in sorted(folder.rglob("[!.]*.*")):
+            packed.write(file, file.relative_to(folder))
+    archive.seek(0)
+    return FileResponse(archive, as_attachment=True, filename="tweetrate-extension.zip")
+
+
+@require_safe
+def download_signed(request: HttpRequest) -> FileResponse:
+    if not signed_extension().is_file():
+        raise Http404("The operator has not added a signed extension.")
+    return FileResponse(signed_extension().open("rb"), content_type="application/x-xpinstall")
+
+
+urlpatterns = [
+    path("connect/", connect, name="connect"),
+    path("devices/", devices, name="devices"),
+    path("devices/<int:token_id>/revoke/", revoke, name="device-revoke"),
+    path("extension/", extension, name="extension"),
+    path("extension/tweetrate-extension.zip", download, name="extension-download"),
+    path("extension/tweetrate.xpi", download_signed, name="extension-signed"),
+]
