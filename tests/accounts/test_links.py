@@ -2,6 +2,7 @@ import re
 from io import StringIO
 
 import pytest
+from django.contrib.auth.models import Permission
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
@@ -105,6 +106,8 @@ def test_the_demos_link_signs_in_at_once_and_once(client, member):
 
 def test_staff_make_and_withdraw_invitations(client, staff):
     client.force_login(staff)
+    assert client.get("/invitations/").status_code == 403
+    staff.user_permissions.add(Permission.objects.get(codename="add_link"))
 
     page = client.post("/invitations/", {"note": "Ada"})
     url = page.context["url"]

@@ -7,6 +7,7 @@ from django.test import Client
 from tweetrate.accounts.attempts import WINDOW_US, client_network
 from tweetrate.accounts.models import FailedSignIn, Member
 from tweetrate.accounts.profiles import follows_set, member_link_x
+from tweetrate.accounts.sessions import sessions_end
 
 PASSWORD = "plum-orchard-42"
 NEW = {"new_password1": "pear-harbour-17", "new_password2": "pear-harbour-17"}
@@ -111,3 +112,10 @@ def test_the_only_way_in_cannot_be_unlinked_before_a_password_is_set(client, mak
     client.post("/account/unlink/")
 
     assert Member.objects.get().x_account is None
+
+
+def test_sessions_can_be_ended_for_good(signed_in, member):
+    sessions_end(member)
+
+    assert signed_in.get("/account/").status_code == 302
+    assert sign_in(PASSWORD).status_code == 302

@@ -17,6 +17,11 @@ class Account(models.Model):
 
     class Meta:
         verbose_name = "X account"
+        indexes = [
+            models.Index(
+                fields=["id"], condition=models.Q(removed_at__isnull=False), name="account_removed"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"@{self.handle}" if self.handle else f"account {self.x_id}"
@@ -39,6 +44,7 @@ class Member(AbstractUser):
     extension_version = models.CharField(max_length=24, blank=True)
     imported = models.BooleanField(default=False, help_text="From a data set or the demo.")
     suspended_at = models.DateTimeField(null=True, blank=True)
+    sessions_ended = models.IntegerField(default=0, db_default=0, editable=False)
 
     class Meta:
         constraints = [
@@ -46,6 +52,9 @@ class Member(AbstractUser):
                 fields=["x_account"], condition=models.Q(x_proved=True), name="one_proved_owner"
             )
         ]
+
+    def get_session_auth_hash(self) -> str:
+        return f"{super().get_session_auth_hash()}-{self.sessions_ended}"
 
     def get_full_name(self) -> str:
         return self.username

@@ -53,7 +53,7 @@ def unfollow(request: HttpRequest) -> HttpResponse:
 def invitations(request: HttpRequest) -> HttpResponse:
     """Staff alone invite: somebody with a few accounts could outvote a text or unmask a like."""
     member = member_of(request)
-    if not member.is_staff:
+    if not (member.is_staff and member.has_perm("accounts.add_link")):
         raise PermissionDenied
     waiting = links_open().filter(purpose=Link.Purpose.INVITE)
     if "withdraw" in request.POST:

@@ -1,19 +1,18 @@
 """Sent text is a claim. Its sender always sees it; others see what most members agree on."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db import transaction
 
 from tweetrate.accounts.profiles import account_for
 from tweetrate.base import sql
 from tweetrate.base.clock import now_us
 from tweetrate.base.models import Change
 from tweetrate.base.ticks import changes_record
+from tweetrate.ratings.agreement import COLUMNS, Camp, Wording, agreed_wording
 from tweetrate.ratings.details import Details, digest
-from tweetrate.ratings.models import Claim, Tweet, Visibility
-
-_SHOWN = "text, author_handle, author_name, hashtags, links, pictures, quoted_id"
-_VERSION = f"visibility, {_SHOWN}, author_id, retweeter_id, retweet_count, version"
-_BARE = ("", "", "", "", "", "", None)
+from tweetrate.ratings.models import Claim, Embed, Tweet, Visibility
 
 Accounts = dict[tuple[int | None, str], tuple[int, bool] | None]
 
@@ -56,14 +55,14 @@ def claims_store(member_id: int, sent: Mapping[int, Details], accounts: Accounts
         if held_visibility and (same or _knows_less(details, held_visibility, held_content)):
             continue
         people = (author, retweeter, details.retweet_count)
-        stamps = (version, digest(details.text), now_us())
+        stamps = (version, now_us())
         rows.append((member_id, tweet_id, details.visibility, *details.shown, *people, *stamps))
         changed[tweet_id] = details.visibility
         # A first claim for the leading version changes nothing: a viral tweet costs no recount.
         agrees = details.visibility != Visibility.PROTECTED and version == shared_version
         if held_visibility or not agrees:
             unsettled.append(tweet_id)
-    names = f"{_VERSION}, text_digest, sent_us"
+    names = f"{COLUMNS}, sent_us"
     conflict = f"(member_id, tweet_id) {sql.overwrite(names)}"
     sql.insert(Claim, f"member_id, tweet_id, {names}", rows, conflict)
     tweets_settle(unsettled)
@@ -78,45 +77,60 @@ def _knows_less(details: Details, held_visibility: str, held_content: bool) -> b
     return held_content and not details.has_content
 
 
+def verdict_set(tweet_ids: Iterable[int], verdict: str) -> None:
+    """Staff's word on whether these tweets are public. An empty one leaves it to members and X."""
+    for batch in sql.batches(sorted(tweet_ids)):
+        with transaction.atomic():
+            Tweet.objects.filter(pk__in=batch).update(
+                verdict=verdict,
+                verdict_us=now_us() if verdict else 0,
+                verdict_by_staff=bool(verdict),
+            )
+            tweets_settle(batch)
+
+
 def tweets_settle(tweet_ids: Iterable[int]) -> None:
     """Work out anew what others may see of these tweets. Call it in a transaction."""
     for batch in sql.batches(sorted(tweet_ids)):
         tweets = sql.rows(
-            f"""SELECT id, verdict, verdict_us, imported, {_VERSION} FROM ratings_tweet
+            f"""SELECT id, verdict, verdict_us, imported, removed_at IS NULL, {COLUMNS}
+                FROM ratings_tweet
                 WHERE id IN ({sql.marks(batch)}) ORDER BY id {sql.for_update()}""",
             batch,
         )
+        camps = _camps_read(batch)
+        embeds = _embeds_read([t[0] for t in tweets if t[1] == Tweet.Verdict.PUBLIC and t[4]])
         changed = []
-        for tweet_id, verdict, verdict_us, imported, *held in tweets:
-            version = _agreed_version(tweet_id, verdict, verdict_us)
-            keeps_data_sets_text = imported and version[0] == Visibility.UNKNOWN
-            if version != tuple(held) and not keeps_data_sets_text:
-                changed.append((tweet_id, *version))
-        sql.insert(Tweet, f"id, {_VERSION}", changed, f"(id) {sql.overwrite(_VERSION)}")
+        for tweet_id, verdict, verdict_us, imported, _, *columns in tweets:
+            held = Wording(*columns)
+            agreed = agreed_wording(camps[tweet_id], embeds.get(tweet_id), verdict, verdict_us)
+            from_data_set = imported and held.visibility == Visibility.PUBLIC and not held.version
+            if agreed != held and not (from_data_set and agreed.visibility == Visibility.UNKNOWN):
+                changed.append((tweet_id, *agreed))
+        sql.insert(Tweet, f"id, {COLUMNS}", changed, f"(id) {sql.overwrite(COLUMNS)}")
         changes_record(Change.Kind.TWEET, [row[0] for row in changed])
 
 
-def _agreed_version(tweet_id: int, verdict: str, verdict_us: int) -> tuple[Any, ...]:
-    """The public text that most members sent, the earliest on a tie; then the rest likewise."""
-    groups = sql.rows(
-        """SELECT c.visibility, c.text_digest, c.text != '' OR c.pictures != '',
-                  COUNT(*), MIN(c.sent_us), MAX(c.sent_us), MIN(c.id), MAX(c.author_id)
-           FROM ratings_claim c JOIN accounts_member m ON m.id = c.member_id
-           WHERE c.tweet_id = %s AND m.suspended_at IS NULL
-           GROUP BY 1, 2, 3, c.version ORDER BY 4 DESC, 5""",
-        [tweet_id],
+def _camps_read(tweet_ids: Sequence[int]) -> dict[int, list[Camp]]:
+    found = sql.rows(
+        f"""SELECT g.tweet_id, g.members, g.first_us, g.last_us, g.author, {COLUMNS}
+            FROM (SELECT c.tweet_id, COUNT(*) AS members, MIN(c.sent_us) AS first_us,
+                         MAX(c.sent_us) AS last_us, MAX(c.author_id) AS author, MIN(c.id) AS id
+                  FROM ratings_claim c JOIN accounts_member m ON m.id = c.member_id
+                  WHERE c.tweet_id IN ({sql.marks(tweet_ids)}) AND m.suspended_at IS NULL
+                  GROUP BY c.tweet_id, c.visibility, c.version) g
+            JOIN ratings_claim one ON one.id = g.id
+            ORDER BY g.members DESC, g.first_us, g.id""",
+        tweet_ids,
     )
-    public = [group for group in groups if group[0] == Visibility.PUBLIC]
-    doubted = any(group[0] == Visibility.PROTECTED and group[5] > verdict_us for group in groups)
-    protected = doubted or verdict == Tweet.Verdict.HIDDEN
-    if protected or not public:
-        author = next((group[7] for group in groups if group[7] is not None), None)
-        visibility = Visibility.PROTECTED if protected else Visibility.UNKNOWN
-        return (visibility.value, *_BARE, author, None, None, 0)
+    camps = defaultdict(list)
+    for tweet_id, members, first_us, last_us, author, *columns in found:
+        camps[tweet_id].append(Camp(members, first_us, last_us, author, Wording(*columns)))
+    return camps
 
-    def standing(group: tuple[Any, ...]) -> tuple[bool, int, int]:
-        alike = [other for other in public if other[1] == group[1]]
-        return bool(group[2]), sum(other[3] for other in alike), -min(other[4] for other in alike)
 
-    claim_id = max(public, key=standing)[6]
-    return sql.rows(f"SELECT {_VERSION} FROM ratings_claim WHERE id = %s", [claim_id])[0]
+def _embeds_read(tweet_ids: Sequence[int]) -> dict[int, Wording]:
+    if not tweet_ids:
+        return {}
+    embeds = Embed.objects.filter(pk__in=tweet_ids, visibility=Visibility.PUBLIC)
+    return {key: Wording(*rest) for key, *rest in embeds.values_list("pk", *Wording._fields)}

@@ -10,6 +10,8 @@ _SNOWFLAKE_EPOCH_MS = 1_288_834_974_657
 _FIRST_SNOWFLAKE = 29_700_859_247
 # Fewer would say too much about who voted.
 FEWEST_LIKES_SHOWN = 3
+# Feeds and top lists show a tweet for this long after its latest like.
+FRESH_US = 14 * DAY
 
 
 def posted_us_of(tweet_id: int) -> int | None:
@@ -30,6 +32,16 @@ class Visibility(models.TextChoices):
 
 _EMPTY: dict[str, Any] = {"blank": True, "default": "", "db_default": ""}
 _UNINDEXED: dict[str, Any] = {"blank": True, "related_name": "+", "db_index": False}
+
+
+def _account_indexes(table: str) -> list[models.Index]:
+    """Without these, deleting one account would read the whole table. Bare rows cost nothing."""
+    return [
+        models.Index(
+            fields=[field], condition=models.Q((f"{field}__isnull", False)), name=f"{table}_{field}"
+        )
+        for field in ("author", "retweeter")
+    ]
 
 
 class Version(models.Model):
@@ -74,13 +86,18 @@ class Tweet(Version):
     imported = models.BooleanField(default=False, db_default=False, help_text="X is never asked.")
     verdict = models.CharField(max_length=6, choices=Verdict, help_text="By X or staff.", **_EMPTY)
     verdict_us = models.BigIntegerField(default=0, db_default=0)
+    verdict_by_staff = models.BooleanField(default=False, db_default=False)
     removed_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         indexes = [
+            *_account_indexes("tweet"),
             models.Index(
-                fields=["author"], condition=models.Q(author__isnull=False), name="tweet_author"
-            )
+                fields=["id"], condition=models.Q(removed_at__isnull=False), name="tweet_removed"
+            ),
+            models.Index(
+                fields=["id"], condition=models.Q(visibility="protected"), name="tweet_protected"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -96,14 +113,43 @@ class Claim(Version):
 
     member = models.ForeignKey(Member, models.CASCADE, related_name="claims", db_index=False)
     tweet = models.ForeignKey(Tweet, models.CASCADE, related_name="claims")
-    text_digest = models.BigIntegerField(default=0, db_default=0, editable=False)
     sent_us = models.BigIntegerField("sent", default=now_us)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["member", "tweet"], name="claim_once")]
+        indexes = _account_indexes("claim")
 
     def __str__(self) -> str:
         return f"claim about {self.tweet_id}"
+
+
+class Embed(Version):
+    """What X's oEmbed last said clearly about a tweet, and when to ask it again.
+
+    Its visibility is unknown until then, and protected for a deleted tweet too.
+    """
+
+    tweet = models.OneToOneField(Tweet, models.CASCADE, primary_key=True)
+    due_us = models.BigIntegerField(null=True, db_index=True)
+    asked_us = models.BigIntegerField(default=0, db_default=0, db_index=True)
+    unclear = models.IntegerField(default=0, db_default=0, help_text="Such answers in a row.")
+
+    class Meta:
+        indexes = _account_indexes("embed")
+
+    def __str__(self) -> str:
+        return f"X's answer about {self.tweet_id}"
+
+
+class Checker(models.Model):
+    """The one row that says how far the oEmbed check has read, and whether it is backing off."""
+
+    tick = models.BigIntegerField(default=0)
+    failures = models.IntegerField(default=0)
+    paused_until_us = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"checked up to tick {self.tick}"
 
 
 class Rating(models.Model):
