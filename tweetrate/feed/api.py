@@ -9,8 +9,10 @@ from rest_framework.views import APIView
 from tweetrate.accounts.api import member_of
 from tweetrate.base.api import IdField
 from tweetrate.base.web import absolute_url
+from tweetrate.feed.models import TermKind
 from tweetrate.feed.reading import BadCursor, feed_page, seen_record
 from tweetrate.feed.selectors import Card
+from tweetrate.feed.taste import profile_of
 
 
 class ShownTweet(s.Serializer):
@@ -41,6 +43,22 @@ class Feed(s.Serializer):
 
 class SeenTweets(s.Serializer):
     tweet_ids = s.ListField(child=IdField(), max_length=500)
+
+
+class MutedTerm(s.Serializer):
+    kind = s.ChoiceField(TermKind.values)
+    text = s.CharField(help_text="Bare and in lower case: a handle has no @, a hashtag no #.")
+
+
+class TasteTerm(MutedTerm):
+    weight = s.FloatField(
+        help_text="Summed over a tweet: 1 is a likely like, -1 a dislike."
+    )
+
+
+class TasteAndMutes(s.Serializer):
+    terms = TasteTerm(many=True)
+    mutes = MutedTerm(many=True)
 
 
 def _tweet_json(card: Card) -> dict[str, Any]:
@@ -92,3 +110,15 @@ class SeenView(APIView):
         serializer.is_valid(raise_exception=True)
         seen_record(member_of(request).pk, set(serializer.validated_data["tweet_ids"]))
         return Response(status=204)
+
+
+class TasteView(APIView):
+    @extend_schema(responses=TasteAndMutes)
+    def get(self, request: Request) -> Response:
+        """The member's taste terms, strongest first, and their mutes."""
+        profile = profile_of(member_of(request).pk)
+        terms = [{**term._asdict(), "weight": weight} for term, weight in profile.weights.items()]
+        return Response(
+            {"terms": terms, "mutes": [term._asdict() for term in profile.mutes]},
+            headers={"Cache-Control": "private, no-store"},
+        )

@@ -146,3 +146,41 @@ class IgnoredTerm(models.Model):
 
     def __str__(self) -> str:
         return self.term
+
+
+class AtomKey(models.Model):
+    """The secret in a member's Atom address. Only its digest is kept."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Atom feed of {self.member}"
+
+
+class LibraryIndex(models.Model):
+    """A large library's votes up to `stored_us`, packed as `library.index.VOTE`."""
+
+    member = models.OneToOneField(Member, models.CASCADE, primary_key=True)
+    tick = models.BigIntegerField()
+    stored_us = models.BigIntegerField()
+    built_us = models.BigIntegerField()
+    votes = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"library index of {self.member}"
+
+
+class LibraryShelf(models.Model):
+    """The indexed words of a few first letters, each with its places in `LibraryIndex.votes`."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
+    number = models.SmallIntegerField()
+    entries = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "number"], name="shelf_once")]
+
+    def __str__(self) -> str:
+        return f"shelf {self.number}"

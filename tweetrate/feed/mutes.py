@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from recommender import terms
 from tweetrate.base import sql
+from tweetrate.feed import folding
 from tweetrate.feed.models import TermKind
 
 
@@ -21,12 +22,17 @@ class Mutes:
     def match(self, author: str, text: str, hashtags: list[str], links: list[str]) -> bool:
         if author in self.texts[TermKind.AUTHOR]:
             return True
-        found = terms.extract(" ".join([text, *(f"#{tag}" for tag in hashtags), *links]))
+        whole = " ".join([text, *(f"#{tag}" for tag in hashtags), *links])
+        folded = folding.fold(whole)
+        # Looking for the mere letters first spares nearly every tweet the exact, slower tests.
+        tags, domains, phrases = (
+            [one for one in self.texts[kind] if one.partition(" ")[0] in folded]
+            for kind in (TermKind.HASHTAG, TermKind.DOMAIN, TermKind.WORD)
+        )
+        found = terms.extract(whole) if tags or domains else []
         hosts = [f".{term.removeprefix('site:')}" for term in found if term.startswith("site:")]
         return (
-            any(f"#{tag}" in found for tag in self.texts[TermKind.HASHTAG])
-            or any(
-                host.endswith(f".{one}") for one in self.texts[TermKind.DOMAIN] for host in hosts
-            )
-            or any(terms.has_phrase(text, phrase) for phrase in self.texts[TermKind.WORD])
+            any(f"#{tag}" in found for tag in tags)
+            or any(host.endswith(f".{domain}") for domain in domains for host in hosts)
+            or any(terms.has_phrase(text, phrase) for phrase in phrases)
         )

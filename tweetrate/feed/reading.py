@@ -72,6 +72,12 @@ def stored_list(member_id: int) -> StoredList:
     return StoredList(ranking_unpack(entries), bool(personal), not current, active_us)
 
 
+def visit_note(member_id: int) -> bool:
+    """Count another page as reading too. Returns whether a newer list and taste are due."""
+    stored = stored_list(member_id)
+    return reading_note(member_id, stored.active_us) or stored.updating
+
+
 def feed_page(member_id: int, cursor: str | None = None, size: int = PAGE_SIZE) -> FeedPage:
     """One page. It marks nothing as shown. Raises BadCursor."""
     stored = stored_list(member_id)

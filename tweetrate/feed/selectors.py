@@ -6,11 +6,10 @@ from datetime import datetime
 from enum import Enum
 
 from tweetrate.base import sql
-from tweetrate.base.clock import DAY, from_us, now_us
+from tweetrate.base.clock import from_us, now_us
 from tweetrate.feed.mutes import Mutes
-from tweetrate.ratings.models import Tweet, likes_shown
+from tweetrate.ratings.models import FRESH_US, Tweet, likes_shown
 
-FRESH_US = 14 * DAY
 _FIRST_LOOK = 24
 
 _STANDING = "COALESCE(r.value, 0)"
@@ -55,11 +54,15 @@ class Card:
     def url(self) -> str:
         return f"https://x.com/{self.author_handle or 'i'}/status/{self.id}"
 
+    @property
+    def is_bare(self) -> bool:
+        return not (self.text or self.pictures)
+
 
 def cards_for(member_id: int, tweet_ids: Sequence[int], place: Place) -> Iterator[Card]:
     """What the member may be shown of these tweets, in their order. It reads ahead in steps."""
     mutes = None if place is Place.OWN else Mutes.of(member_id)
-    start, step = 0, _FIRST_LOOK if place is Place.FEED else 200
+    start, step = 0, 200 if place is Place.TOP else _FIRST_LOOK
     while batch := tweet_ids[start : start + step]:
         found = _cards_read(member_id, batch, place)
         for tweet_id in batch:

@@ -1,0 +1,1 @@
+"""Searching a member's own votes."""

@@ -1,0 +1,49 @@
+// A card's lesser controls: showing a long text, and the menu that mutes.
+
+import { act } from "./actions.js";
+import { all, onCardClick } from "./page.js";
+import { post } from "./server.js";
+
+const MUTES = "/taste/mutes/";
+
+export function start() {
+  onCardClick("[data-unclip]", (button, card) => {
+    card.querySelector(".clipped")?.classList.remove("clipped");
+    card.focus({ preventScroll: true });
+    button.remove();
+  });
+  onCardClick("[data-mute]", (button, card) => {
+    closeMenus(null);
+    card.focus({ preventScroll: true });
+    act(() => mute(button.dataset.mute ?? ""));
+  });
+  document.addEventListener("click", (event) => closeMenus(event.target));
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    all(".menu[open] summary")[0]?.focus();
+    closeMenus(null);
+  });
+}
+
+/** @param {EventTarget | null} unlessAround */
+function closeMenus(unlessAround) {
+  for (const menu of all(".menu[open]")) {
+    if (!(unlessAround instanceof Node && menu.contains(unlessAround))) menu.removeAttribute("open");
+  }
+}
+
+/**
+ * The cards that offered this mute fold up where they are, so nothing jumps far.
+ * @param {string} choice
+ */
+async function mute(choice) {
+  const { detail, unmute } = await post(MUTES, new URLSearchParams({ mute: choice }));
+  const cards = all(`.card:not(.muted):has([data-mute="${CSS.escape(choice)}"])`);
+  for (const card of cards) card.classList.add("muted");
+  const undo = async () => {
+    const answer = await post(MUTES, new URLSearchParams({ unmute }));
+    for (const card of cards) card.classList.remove("muted");
+    return { said: answer.detail };
+  };
+  return { said: detail, undo: unmute && undo };
+}
