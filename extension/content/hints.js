@@ -26,8 +26,8 @@ class Hints {
    * @param {TweetDetails} details
    * @returns {Hint | undefined} Nothing when unsure.
    */
-  about({ text = "", links = [], author_handle }) {
-    const keys = extractTerms([text, ...links].join(" "));
+  about({ text = "", hashtags = [], links = [], author_handle }) {
+    const keys = extractTerms([text, ...hashtags.map((tag) => `#${tag}`), ...links].join(" "));
     if (author_handle) keys.push(`@${author_handle.toLowerCase()}`);
     const mute = this.muteOn(text, keys);
     if (mute) return { kind: "dim", reason: `You muted ${termLabel(mute)}` };
