@@ -1,7 +1,7 @@
 """The follow graph, and the accounts that it suggests."""
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from recommender.arrays import Ids, integers
 from recommender.graph.network import Network
@@ -26,17 +26,13 @@ class FollowGraph(Network):
             raise ValueError(f"k must be from 0 up, not {k}")
         authors = integers("liked_authors", liked_authors)
         authors, liked = np.unique(authors[authors >= 0], return_counts=True)
-        barred = self.barred(member)
-        backed, follows, support = self._backed(member, barred)
-        # Only the graph's leaders, and the liked authors, can end up among the best.
-        kept = np.isin(backed, authors, assume_unique=True)
-        kept[best(support, backed, k)] = True
-        new = np.isin(authors, barred, invert=True)
-        accounts, places = np.unique(np.append(backed[kept], authors[new]), return_inverse=True)
-        table = np.zeros((3, len(accounts)))
-        table[:2, places[: kept.sum()]] = support[kept], follows[kept]
-        table[2, places[kept.sum() :]] = liked[new]
-        supports, backers, likes = table
+        new = ~_among(authors, self.barred(member))
+        authors, liked = authors[new], liked[new]
+        backed, follows, support = self._backed(member, authors, k)
+        accounts, places = np.unique(np.append(backed, authors), return_inverse=True)
+        supports, backers, likes = np.zeros((3, len(accounts)))
+        supports[places[: len(backed)]], backers[places[: len(backed)]] = support, follows
+        likes[places[len(backed) :]] = liked
         scores = supports + likes / (likes + HALF_LIKES)
         return [
             Suggestion(int(accounts[n]), float(scores[n]), int(backers[n]), int(likes[n]))
@@ -44,15 +40,27 @@ class FollowGraph(Network):
         ]
 
     def barred(self, member: int) -> Ids:
-        """What must not be suggested: the member's own account, and those already followed."""
-        return np.append(self.followed(member), self.account_of([member]))
+        """What must not be suggested: the member's own account and all followed, ascending."""
+        return np.sort(np.append(self.followed(member), self.account_of([member])))
 
-    def _backed(self, member: int, barred: Ids) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """New accounts that enough members follow: ids, how many do, and a score up to 1."""
+    def _backed(self, member: int, authors: Ids, k: int) -> tuple[Ids, np.ndarray, np.ndarray]:
+        """New accounts that enough members follow: ids, how many do, and a score up to 1.
+
+        Only the graph's best `k`, and liked authors, can end up on the list.
+        """
         index = self.members.find(integers("member", [member]))
         if index[0] < 0:
-            return np.zeros(0, np.int64), np.zeros(0, np.int32), np.zeros(0)
+            return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
         reach = blend(self, index, MIN_FOLLOWS)
-        reach = reach.where(np.isin(reach.nodes, self.accounts.find(barred), invert=True))
-        support = reach.weights / reach.weights.max(initial=0)
-        return self.accounts.ids[reach.nodes], reach.counts, support
+        reach = reach.where(~self.following.leads_to(index, reach.nodes))
+        ids = self.accounts.ids[reach.nodes]
+        reach.weights[ids == self.account_of([member])] = 0
+        kept = _among(ids, authors)
+        kept[best(reach.weights, ids, k)] = True
+        kept &= reach.weights > 0
+        return ids[kept], reach.counts[kept], reach.weights[kept] / reach.weights.max(initial=0)
+
+
+def _among(ids: Ids, ascending: Ids) -> NDArray[np.bool_]:
+    """As np.isin, which takes several times longer on arrays this small."""
+    return np.append(ascending, -1)[ascending.searchsorted(ids)] == ids

@@ -28,7 +28,7 @@ class Edges:
 
     def __init__(self) -> None:
         self._rows = GrowingRows(np.dtype(np.int32))
-        # Working space, one place for each target. Every kernel leaves it zeroed.
+        # Working space, one place for each target. Every use leaves it zeroed.
         self._marks = np.zeros(0, np.bool_)
         self._tallies = np.zeros(0, TALLY)
 
@@ -44,6 +44,14 @@ class Edges:
     def degrees(self, sources: Indices) -> Ids:
         start, end, _ = self._rows.view()
         return end[sources] - start[sources]
+
+    def leads_to(self, sources: Indices, targets: Indices) -> NDArray[np.bool_]:
+        """Whether any of the sources has an edge to each target."""
+        own = self.of(sources)[1]
+        self._marks[own] = True
+        found = self._marks[targets]
+        self._marks[own] = False
+        return found
 
     def add(self, sources: Indices, targets: Indices) -> None:
         touched, _ = self._rows.reserve_each(sources)

@@ -14,7 +14,7 @@ from recommender.graph.network import Network
 
 # These bound a member's cost, however large the graph. An account that nearly everybody follows
 # says the least about who is alike and costs the most, so it is the first to be passed over.
-MAX_STEPS = 30_000
+MAX_STEPS = 20_000
 MAX_VOICES = 100
 LONG_PATH_WEIGHT = 0.05
 FOLLOWED_BONUS = 0.3
@@ -95,10 +95,9 @@ def _peers(network: Network, member: Indices) -> Reach:
     order = np.lexsort((network.accounts.ids[accounts], crowds))
     accounts = accounts[order[np.cumsum(crowds[order]) - crowds[order] < MAX_STEPS]]
     peers = network.followers.reach(accounts, np.ones(len(accounts)))
-    peers.counts[peers.nodes == member] = 0
     # Many more than get a voice, because the methods do not rank them by this count alone.
-    leading = _leading(peers.counts, 5 * MAX_VOICES)
-    return peers.where(leading[peers.counts[leading] > 0])
+    peers = peers.where(_leading(peers.counts, 5 * MAX_VOICES))
+    return peers.where(peers.nodes != member)
 
 
 def _hear(network: Network, voices: Indices, weights: NDArray[np.floating], least: int) -> Reach:

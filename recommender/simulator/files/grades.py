@@ -67,10 +67,12 @@ def keep_signs(grades: NDArray[np.float64]) -> tuple[NDArray[np.int64], str]:
 
 def _above_mean(users: NDArray[np.int64], grades: NDArray[np.float64]) -> NDArray[np.bool_]:
     grade = pl.col("grade")
-    mean = pl.when(grade.min() < grade.max()).then(grade.mean()).over("user")
-    means = pl.DataFrame({"user": users, "grade": grades}).select(mean.fill_null(grade.mean()))
+    rows = pl.DataFrame({"user": users, "grade": grades})
+    own = rows.group_by("user").agg(low=grade.min(), high=grade.max(), mean=grade.mean())
+    own = own.filter(pl.col("low") < pl.col("high")).select("user", "mean")
+    means = rows.join(own, "user", "left", maintain_order="left")["mean"].fill_null(grades.mean())
     # The margin keeps a rating that equals the mean from passing it by a rounding error.
-    return grades > means.to_series().to_numpy() + 1e-9 * np.abs(grades).max()
+    return grades > means.to_numpy() + 1e-9 * np.abs(grades).max()
 
 
 def _plain(cell: str) -> str:

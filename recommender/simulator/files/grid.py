@@ -61,20 +61,24 @@ def width(cells: list[str]) -> int:
 
 
 def cells(text: str, separator: str, first_line: int, columns: int) -> pl.DataFrame:
-    """The rows from `first_line` on: "line", then text columns "0", "1", ..., null where empty."""
+    """The rows from `first_line` on: their "line", and text columns "0", "1"…"""
     body = "".join(text.split("\n", first_line - 1)[first_line - 1 :])
-    if '"' in body and separator not in UNQUOTED:
-        # Quoted cells may span lines, and only the csv module says on which line a row starts.
+    quoted = '"' in body and separator not in UNQUOTED
+    if quoted and not _strictly_quoted(body, separator):
+        # The csv module is slow, but takes a space before a quotation mark or one inside a cell.
         return frame(list(_rows(body, separator, first_line)), columns)
     body, separator = _one_character(body, separator)
     header = separator.join(map(str, range(columns)))
-    return pl.read_csv(
+    table = pl.read_csv(
         f"{header}\n{body}".encode(),
         separator=separator,
-        quote_char=None,
+        quote_char='"' if quoted else None,
         infer_schema=False,
         truncate_ragged_lines=True,
-    ).with_row_index("line", first_line)
+    )
+    breaks = pl.sum_horizontal(pl.all().str.count_matches("\n", literal=True))
+    earlier_breaks = breaks.cum_sum() - breaks if quoted else 0
+    return table.with_columns(line=pl.int_range(pl.len()) + first_line + earlier_breaks)
 
 
 def frame(rows: list[Row], columns: int) -> pl.DataFrame:
@@ -84,7 +88,7 @@ def frame(rows: list[Row], columns: int) -> pl.DataFrame:
         )
         for n in range(columns)
     }
-    return pl.DataFrame({"line": pl.Series([line for line, _ in rows], dtype=pl.UInt32), **data})
+    return pl.DataFrame({"line": pl.Series([line for line, _ in rows], dtype=pl.Int64), **data})
 
 
 def export_rows(text: str) -> tuple[list[str], list[Row]]:
@@ -115,6 +119,13 @@ def _field(vote: object, key: str) -> str:
     value = vote.get(key) if isinstance(vote, dict) else None
     # JSON can spell half a surrogate pair, which no text column can hold.
     return "" if value is None else str(value).encode(errors="replace").decode()
+
+
+def _strictly_quoted(text: str, separator: str) -> bool:
+    """Whether every quotation mark is where RFC 4180 allows one."""
+    cell = rf'(?:"(?:[^"]|"")*"|[^"\n{separator}]*)'
+    pattern = rf"\A{cell}(?:[\n{separator}]{cell})*\z"
+    return separator != " " and pl.Series([text]).str.contains(pattern).item()
 
 
 def _one_character(text: str, separator: str) -> tuple[str, str]:

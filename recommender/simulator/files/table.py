@@ -82,7 +82,7 @@ def read_table(path: str | Path, roles: Roles, encoding: str) -> Table:
 
 def _table(cells: pl.DataFrame, header: list[str], places: dict[str, int]) -> Table:
     def filled(column: int) -> pl.Expr:
-        return pl.col(str(column)).str.contains(r"\S").fill_null(False)
+        return (pl.col(str(column)).str.strip_chars_start() != "").fill_null(False)
 
     if not cells.select(filled(0).all()).item():
         cells = cells.filter(pl.any_horizontal(map(filled, range(len(header) + 1))))
