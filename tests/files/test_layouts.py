@@ -124,6 +124,13 @@ def test_bad_rows_are_listed_by_line_and_the_rest_stand(save, note):
     ]
 
 
+def test_no_row_of_data_passes_for_a_title_or_a_header(save):
+    votes = read_votes(save("1,2,3\n" + BODY + "user,item,1,5\n"))
+
+    assert len(votes) == 4
+    assert votes.rejected == [(1, "the time is missing")]
+
+
 def test_names_get_stable_ids_and_numbers_keep_all_their_bits(save):
     votes = read_votes(save(f"Zoe\u0308\u00a0B,{2**63 - 1},1,1\nZoë B,12e34,1,2\n5,B00X,1,3\n"))
 

@@ -91,6 +91,7 @@ class FollowFile:
     followed: NDArray[np.int64]
     names: dict[int, str]
     rejected: list[Rejected]
+    notes: list[str]
 
 
 def read_votes(
@@ -101,6 +102,8 @@ def read_votes(
     encoding: str = UTF8,
 ) -> VoteFile:
     """Read user, item, rating and time. `day_first` settles dates such as 01/02/2024."""
+    if like_from is not None and not np.isfinite(like_from):
+        raise ValueError(f"like_from must be a number, not {like_from}")
     table = read_table(path, VOTE_ROLES, encoding)
     count = len(table.frame)
     users, user_names = read_ids(table, "user")
@@ -148,10 +151,8 @@ def read_texts(path: str | Path, *, encoding: str = UTF8) -> TextFile:
         genres = table["genres"].fill_null("").str.replace_all("|", " ", literal=True)
         texts = (texts + " " + genres.str.strip_chars()).str.strip_chars()
     good, rejected = table.settle()
-    authors = authors[good]
-    return TextFile(
-        items[good], texts.filter(good).to_list(), authors, _used(names, authors), rejected
-    )
+    texts, authors = texts.filter(good).str.normalize("NFC"), authors[good]
+    return TextFile(items[good], texts.to_list(), authors, _used(names, authors), rejected)
 
 
 def read_follows(path: str | Path, *, encoding: str = UTF8) -> FollowFile:
@@ -162,7 +163,7 @@ def read_follows(path: str | Path, *, encoding: str = UTF8) -> FollowFile:
     good, rejected = table.settle()
     users, followed = users[good], followed[good]
     names = _used(user_names, users) | _used(followed_names, followed)
-    return FollowFile(users, followed, names, rejected)
+    return FollowFile(users, followed, names, rejected, table.notes)
 
 
 def _used(names: dict[int, str], ids: NDArray[np.int64]) -> dict[int, str]:

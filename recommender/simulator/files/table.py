@@ -65,7 +65,7 @@ def read_table(path: str | Path, roles: Roles, encoding: str) -> Table:
     samples = {separator: grid.sample(text, separator) for separator in grid.SEPARATORS}
     separator = max(samples, key=lambda separator: _fit(samples[separator], separator, roles))
     rows = samples[separator]
-    if not _usual_width(rows):
+    if not (usual := _usual_width(rows)):
         grid.cells(text, ",", 1, 1)  # A stray quotation mark is the better thing to report.
         wanted = ", ".join(roles)
         raise FileError(f"found no table of {wanted}" if text.strip() else "the file is empty")
@@ -74,9 +74,10 @@ def read_table(path: str | Path, roles: Roles, encoding: str) -> Table:
         first_line = line + 1 + "".join(header).count("\n")
         places = _places(header, roles, line)
     else:
-        first_line = next(line for line, row in rows if grid.width(row) >= _usual_width(rows))
-        header = [""] * max(len(row) for line, row in rows if line == first_line)
-        places = dict(zip(roles, range(_usual_width(rows)), strict=False))
+        # A short row with a number in it is a faulty row, to be reported, and no title.
+        first_line = next(n for n, row in rows if grid.width(row) >= usual or _has_number(row))
+        header = [""] * usual
+        places = dict(zip(roles, range(usual), strict=False))
     return _table(grid.cells(text, separator, first_line, len(header) + 1), header, places)
 
 
@@ -112,12 +113,19 @@ def _usual_width(rows: list[grid.Row]) -> int:
 
 def _header(rows: list[grid.Row], roles: Roles) -> grid.Row | None:
     """The row that names most roles, or else a first row of words above rows with numbers."""
-    best = max(rows, key=lambda row: len(_known(row[1], roles)))
+    usual = _usual_width(rows)
+    first, *rest = (row for row in rows if grid.width(row[1]) >= usual)
+    # Further down, a row with numbers is data, even if its user is called "user".
+    candidates = [row for row in rows if row is rows[0] or not _has_number(row[1])]
+    best = max(candidates, key=lambda row: len(_known(row[1], roles)))
     if len(_known(best[1], roles)) >= 2:
         return best
-    first, *rest = (row for row in rows if grid.width(row[1]) >= _usual_width(rows))
-    numbered = [any(re.match(r"\s*[-+]?\d", cell) for cell in row) for _, row in (first, *rest)]
-    return first if rest and not numbered[0] and all(numbered[1:]) else None
+    numbered = [_has_number(row) for _, row in rest]
+    return first if not _has_number(first[1]) and 2 * sum(numbered) > len(numbered) else None
+
+
+def _has_number(row: list[str]) -> bool:
+    return any(re.match(r"\s*[-+]?\d", cell) for cell in row)
 
 
 def _plain(heading: str) -> str:
