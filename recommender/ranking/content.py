@@ -1,0 +1,158 @@
+"""What tweets say: their terms, authors and links, in public or to one member alone."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+from urllib.parse import parse_qsl
+
+import numpy as np
+
+from recommender import terms
+from recommender.arrays import Ids, Indices, grown
+
+AUTHOR, LABEL, WORD = range(3)
+# A long post is judged by its author, hashtags, links and opening words.
+TERMS_KEPT = 40
+CHARACTERS_READ = 2_000
+
+
+class Documents(NamedTuple):
+    """Several tweets' term numbers in one array, with the place of the tweet that each is from."""
+
+    terms: Indices
+    places: Ids
+    sizes: Ids
+
+
+class Vocabulary:
+    """Numbers the terms in use. One that no text uses any more is forgotten."""
+
+    def __init__(self) -> None:
+        self.names: list[str] = []
+        self.numbers: dict[str, int] = {}
+        self.kinds = np.zeros(0, np.int8)
+        self.lengths = np.zeros(0, np.int8)
+        self._uses: list[int] = []
+        self._free: list[int] = []
+
+    def pack(self, names: Iterable[str]) -> bytes:
+        numbers = array("i")
+        for name in names:
+            number = self.numbers[name] if name in self.numbers else self._add(name)
+            self._uses[number] += 1
+            numbers.append(number)
+        return numbers.tobytes()
+
+    def release(self, packed: bytes) -> None:
+        for number in array("i", packed):
+            self._uses[number] -= 1
+            if not self._uses[number]:
+                del self.numbers[self.names[number]]
+                self.names[number] = ""
+                self._free.append(number)
+
+    def _add(self, name: str) -> int:
+        if not self._free:
+            self._free.append(len(self.names))
+            self.names.append("")
+            self._uses.append(0)
+            self.kinds = grown(self.kinds, len(self.names))
+            self.lengths = grown(self.lengths, len(self.names))
+        number = self.numbers[name] = self._free.pop()
+        self.names[number] = name
+        self.kinds[number] = _kind(name)
+        # In bytes, since a character of a larger script says more than a Latin letter.
+        self.lengths[number] = min(len(name.encode()), 127)
+        return number
+
+
+class Content:
+    """Takes tweets and members by index."""
+
+    def __init__(self) -> None:
+        self.vocabulary = Vocabulary()
+        self.authors = np.zeros(0, np.int64)
+        self.described = np.zeros(0, bool)
+        self.links: dict[int, tuple[int, ...]] = {}
+        self.ignored: dict[int, frozenset[str]] = {}
+        self._public: dict[int, bytes] = {}
+        self._own: dict[int, dict[int, bytes]] = {}
+
+    def cover(self, tweets: int) -> None:
+        """Make the arrays reach this many tweets."""
+        self.authors = grown(self.authors, tweets, -1)
+        self.described = grown(self.described, tweets)
+
+    def describe(self, tweets: Indices, texts: Sequence[str], authors: Ids) -> None:
+        self.cover(int(tweets.max(initial=-1)) + 1)
+        for tweet, text, author in zip(tweets.tolist(), texts, authors.tolist(), strict=True):
+            self._file(self._public, tweet, text, author)
+            self.authors[tweet], self.described[tweet] = author, tweet in self._public
+            self.links.pop(tweet, None)
+            if "://" in text:
+                self.links[tweet] = tuple(map(_link_key, terms.links(text)))
+
+    def describe_own(
+        self, members: Indices, tweets: Indices, texts: Sequence[str], authors: Ids
+    ) -> None:
+        rows = zip(members.tolist(), tweets.tolist(), texts, authors.tolist(), strict=True)
+        for member, tweet, text, author in rows:
+            self._file(self._own.setdefault(member, {}), tweet, text, author)
+
+    def forget(self, members: Indices) -> None:
+        for member in members.tolist():
+            self.ignored.pop(member, None)
+            for packed in self._own.pop(member, {}).values():
+                self.vocabulary.release(packed)
+
+    def known(self, tweets: Indices, member: int, limit: int) -> Ids:
+        """The places of the first `limit` tweets that the member can read."""
+        own = self._own.get(member)
+        if not own:
+            return np.flatnonzero(self.described[tweets])[:limit]
+        public = self._public
+        places = (at for at, tweet in enumerate(tweets.tolist()) if tweet in own or tweet in public)
+        return np.fromiter(islice(places, limit), np.int64)
+
+    def documents(self, tweets: Indices, member: int = -1) -> Documents:
+        """The terms of each tweet, from the member's own copy where they have one."""
+        public, own = self._public, self._own.get(member, {})
+        packed = [own.get(tweet) or public.get(tweet, b"") for tweet in tweets.tolist()]
+        sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // 4
+        numbers = np.frombuffer(b"".join(packed), np.int32)
+        return Documents(numbers, np.arange(len(packed)).repeat(sizes), sizes)
+
+    def authors_of(self, tweets: Indices, member: int) -> Ids:
+        """Each tweet's author or -1, from the member's own copy where it names one."""
+        authors = self.authors[tweets]
+        if member in self._own:
+            numbers, places, _ = self.documents(tweets, member)
+            named = self.vocabulary.kinds[numbers] == AUTHOR
+            names = (self.vocabulary.names[number] for number in numbers[named].tolist())
+            authors[places[named]] = [int(name.removeprefix("author:")) for name in names]
+        return authors
+
+    def _file(self, shelf: dict[int, bytes], tweet: int, text: str, author: int) -> None:
+        names = sorted(terms.extract(text[:CHARACTERS_READ]), key=_kind)
+        if author >= 0:
+            names.insert(0, f"author:{author}")
+        packed = self.vocabulary.pack(names[:TERMS_KEPT])
+        self.vocabulary.release(shelf.pop(tweet, b""))
+        if packed:
+            shelf[tweet] = packed
+
+
+def _kind(term: str) -> int:
+    if term.startswith("author:"):
+        return AUTHOR
+    return LABEL if term.startswith(("#", "site:")) else WORD
+
+
+def _link_key(link: str) -> int:
+    """Equal for links to one page, whatever their scheme, fragment and campaign tags."""
+    address, _, query = link.partition("://")[2].partition("#")[0].partition("?")
+    host, _, path = address.partition("/")
+    pairs = parse_qsl(query, keep_blank_values=True)
+    kept = tuple(pair for pair in pairs if not pair[0].startswith("utm_"))
+    return hash((host.lower().removeprefix("www."), path.rstrip("/"), kept))
