@@ -1,18 +1,23 @@
 """The engine's public face: ids in, ids out. Everything behind it works on dense indices."""
 
-import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from recommender import formula
+from recommender import variants
 from recommender.arrays import MAX_TIME, Floats, Ids, Indices, integers, require_same_length, within
 from recommender.config import Config
-from recommender.neighbors import ExactNeighborhoods, Neighborhoods
-from recommender.results import Ranking
+from recommender.graph import FollowGraph
+from recommender.ranking.content import Content
+from recommender.ranking.scorer import Scorer
+from recommender.ranking.tallies import likes_since
+from recommender.ranking.taste import Taste
+from recommender.results import LearnReport, Ranking, Suggestion
 from recommender.store import VoteStore
 from recommender.workers import Workers
+
+LIKES_FOR_AUTHORS = 10_000
 
 
 class Engine:
@@ -22,11 +27,18 @@ class Engine:
         self.config = config or Config()
         self.workers = Workers(self.config.threads)
         self.store = VoteStore(self.workers, graded=self.config.graded)
-        self.neighborhoods: Neighborhoods = ExactNeighborhoods(
-            self.store, self.config, self.workers
+        self.graph = FollowGraph(self.store.members)
+        self.neighborhoods = variants.neighborhoods(
+            self.store, self.config, self.workers, self.graph
         )
         self.now = -MAX_TIME
-        self._formula: formula.Formula | None = None
+        self._content = Content()
+        self._scorer = Scorer(
+            self.store, self.config, self.neighborhoods, self._content, self.graph
+        )
+        self._thesis: variants.ThesisScorer | None = None
+        if self.config.scoring in ("likes", "signed"):
+            self._thesis = variants.ThesisScorer(self.store, self.config, self.neighborhoods)
 
     def observe(
         self,
@@ -43,23 +55,66 @@ class Engine:
         taste_only: flags the votes that shape their voter's taste but recommend nothing to others
         overwrite:  these votes win whatever their time
         """
+        self._scorer.drop_scene()
         self.store.observe(
             members, tweets, values, times, taste_only=taste_only, overwrite=overwrite
         )
 
     def forget(self, members: ArrayLike) -> None:
         """Drop all that these members gave. They leave others' neighbourhoods at `compare`."""
-        self.store.forget(integers("members", members))
+        members = integers("members", members)
+        self._scorer.drop_scene()
+        self.store.forget(members)
+        self.graph.forget(members)
+        self._content.forget(self.store.members.find(members))
+
+    def describe(self, tweets: ArrayLike, texts: Sequence[str], authors: ArrayLike) -> None:
+        """Give tweets' public texts, with their links, and authors. "" and -1 clear them."""
+        tweets, authors = _descriptions(tweets, texts, authors)
+        self._scorer.drop_scene()
+        self._content.describe(self.store.tweets.add(tweets), texts, authors)
+
+    def describe_own(
+        self, members: ArrayLike, tweets: ArrayLike, texts: Sequence[str], authors: ArrayLike
+    ) -> None:
+        """Give members' private copies of tweets. Each shapes that member's taste alone."""
+        members = within("members", members, 0)
+        tweets, authors = _descriptions(tweets, texts, authors)
+        require_same_length(members=members, tweets=tweets)
+        self._scorer.drop_scene()
+        indices = self.store.members.add(members), self.store.tweets.add(tweets)
+        self._content.describe_own(*indices, texts, authors)
+
+    def ignore_terms(self, member: int, terms: Iterable[str]) -> None:
+        """Replace the set of terms that a member has removed from their taste."""
+        self._scorer.drop_scene()
+        (index,) = self.store.members.add(within("member", [member], 0)).tolist()
+        self._content.ignored[index] = frozenset(_strings("terms", terms))
+
+    def follow(self, members: ArrayLike, followed: ArrayLike) -> None:
+        self._scorer.drop_scene()
+        self.graph.follow(members, followed)
+
+    def unfollow(self, members: ArrayLike, followed: ArrayLike) -> None:
+        self.graph.unfollow(members, followed)
+
+    def identify(self, members: ArrayLike, accounts: ArrayLike) -> None:
+        """Say which account is each member's. Until then, and after -1, it is their own id."""
+        self._scorer.drop_scene()
+        self.graph.identify(members, accounts)
+
+    def followed(self, member: int) -> Ids:
+        return self.graph.followed(member)
 
     def compare(self, now: int) -> Ids:
         """Bring the neighbourhoods up to `now`. Returns whose changed, in order of id."""
-        self.now = max(self.now, int(within("now", [now], -MAX_TIME, MAX_TIME)[0]))
+        self.now = max(self.now, _time("now", now))
         return np.sort(self.store.members.ids[self.neighborhoods.update(self.now)])
 
     def neighbors(self, member: int) -> tuple[Ids, Floats]:
         """A member's neighbours and their similarities at the last `compare`, best first."""
-        others, similarities = self._neighbors(self._find_members([member])[0])
-        return self.store.members.ids[others], similarities
+        (others,), (similarities,) = self.neighborhoods.top(self._find_members([member]))
+        return self.store.members.ids[others[others >= 0]], similarities[others >= 0]
 
     def recommend(self, members: ArrayLike, k: int, *, liked_since: int | None = None) -> Ids:
         """(len(members), k) tweets, best first, padded with -1."""
@@ -82,42 +137,81 @@ class Engine:
         liked_since: leaves out the tweets that nobody has liked since then
         exclude:     for each member, more tweets to leave out
         """
-        indices = self._find_members(members)
-        exclude = [indices[:0]] * len(indices) if exclude is None else exclude
-        require_same_length(members=indices, exclude=exclude)
-        k, scorer = _list_length(k), self._current_formula()
-        return [
-            scorer.rank(
-                member,
-                *self._neighbors(member),
-                k,
-                liked_since,
-                self.store.tweets.find(integers("exclude", excluded)),
-            )
-            for member, excluded in zip(indices, exclude, strict=True)
-        ]
+        indices, k = self._find_members(members), _list_length(k)
+        hidden = None if exclude is None else [integers("exclude", tweets) for tweets in exclude]
+        if hidden is not None:
+            require_same_length(members=indices, exclude=hidden)
+        since = None if liked_since is None else _time("liked_since", liked_since)
+        scorer = self._thesis or self._scorer
+        return scorer.rank(indices, k, self.now, liked_since=since, exclude=hidden)
 
     def community(self, k: int, *, liked_since: int | None = None) -> Ranking:
         """The list for somebody with no votes."""
-        return self.rank([-1], k, liked_since=liked_since)[0]
+        since = None if liked_since is None else _time("liked_since", liked_since)
+        nobody = np.array([-1], np.int32)
+        return self._scorer.rank(nobody, _list_length(k), self.now, liked_since=since)[0]
 
     def most_liked(self, k: int, since: int) -> tuple[Ids, Ids]:
         """The tweets with most likes from `since` on, and those counts."""
-        return formula.most_liked(self.store, _list_length(k), operator.index(since))
+        ids = self.store.tweets.ids
+        everything = np.arange(len(ids), dtype=np.int32)
+        counts = likes_since(self.store.by_tweet, everything, _time("since", since))
+        liked = np.flatnonzero(counts)
+        best = liked[np.lexsort((ids[liked], -counts[liked]))[: _list_length(k)]]
+        return ids[best], counts[best]
+
+    def predict(self, members: ArrayLike, tweets: ArrayLike) -> NDArray[np.float64]:
+        """For each pair, the chance that the member's vote on the tweet would be a like."""
+        pairs = self._find_members(members), self.store.tweets.find(integers("tweets", tweets))
+        require_same_length(members=pairs[0], tweets=pairs[1])
+        return (self._thesis or self._scorer).predict(*pairs, self.now)
+
+    def taste(self, member: int) -> list[tuple[str, float]]:
+        """The member's terms, strongest first. A tweet whose weights sum to ±1 earns a hint."""
+        (index,) = self._find_members([member]).tolist()
+        return Taste(self._scorer.scene(self.now).sample, index).weights()
+
+    def accounts_to_follow(self, member: int, k: int) -> list[Suggestion]:
+        (index,) = self._find_members([member]).tolist()
+        votes = self._scorer.scene(self.now).moment.votes_of(index)
+        liked = votes["other"][votes["value"] > 0][-LIKES_FOR_AUTHORS:]
+        return self.graph.suggest(member, _list_length(k), self._content.authors_of(liked, index))
+
+    def learn(self) -> LearnReport:
+        """Fit a model to the votes so far, and use it if it does better on the latest of them."""
+        if self.config.scoring != "learned":
+            return LearnReport(False, None, None, None, 0)
+        return self._scorer.learn()
+
+    def export_model(self) -> str | None:
+        """The model in use as JSON, or None while the fixed formula serves."""
+        return self._scorer.model.to_json() if self._scorer.model.learned else None
+
+    def load_model(self, text: str) -> None:
+        """Use an exported model. A bad one raises ValueError, and changes nothing."""
+        if self.config.scoring == "learned":
+            self._scorer.load(text, self.now)
 
     def _find_members(self, members: ArrayLike) -> Indices:
         return self.store.members.find(integers("members", members))
 
-    def _neighbors(self, member: int) -> tuple[Indices, Floats]:
-        (others,), (similarities,) = self.neighborhoods.top(np.array([member], np.int32))
-        return others[others >= 0], similarities[others >= 0]
-
-    def _current_formula(self) -> formula.Formula:
-        known = self._formula
-        if known is None or (known.now, known.version) != (self.now, self.store.version):
-            known = self._formula = formula.Formula(self.store, self.now)
-        return known
-
 
 def _list_length(k: int) -> int:
     return int(within("k", [k], 0)[0])
+
+
+def _time(name: str, time: int) -> int:
+    return int(within(name, [time], -MAX_TIME, MAX_TIME)[0])
+
+
+def _strings(name: str, values: Iterable[str]) -> list[str]:
+    strings = list(values)
+    if isinstance(values, str) or not all(isinstance(value, str) for value in strings):
+        raise ValueError(f"{name} must be a list of strings")
+    return strings
+
+
+def _descriptions(tweets: ArrayLike, texts: Sequence[str], authors: ArrayLike) -> tuple[Ids, Ids]:
+    tweets, authors = within("tweets", tweets, 0), within("authors", authors, -1)
+    require_same_length(tweets=tweets, texts=_strings("texts", texts), authors=authors)
+    return tweets, authors

@@ -2,181 +2,247 @@
 
 from typing import NamedTuple
 
+import numba
 import numpy as np
 
-from recommender.arrays import Floats, Indices
+from recommender.arrays import Floats, Ids, Indices
 from recommender.ranking.clocks import RATES, faded
 from recommender.ranking.covoters import OWN_VOTES
 from recommender.ranking.moment import Moment
 from recommender.rows import Entries, Rows, unsigned
-from recommender.workers import kernel, subkernel
 
-VOTES_READ = 20_000
+VOTES_READ = 16_000
 
 # The views of a vote. The first are those of a like, one for each of the clocks' spans.
 (
     SINCE_MINE,  # a like cast after the member's last vote, so not one that they passed over
     THEIR_LAST,  # one of the voter's last few likes
     THEIR_LATEST,  # one of their last twenty or so
-    NEXT,  # cast right after a vote on one of the member's last few tweets
+    NEXT,  # any vote right after one on the member's last few tweets
     PREVIOUS,  # or right before
-    AFTER,  # cast among votes on the member's latest tweets, and after them
-    BEFORE,
+    AFTER,  # in the wake of votes on the member's last twenty or so tweets
+    BEFORE,  # or leading up to them
     FRESH_DISLIKE,
     DISLIKE,
 ) = range(len(RATES), VIEWS := len(RATES) + 9)
 LIKE = len(RATES) - 1
+# Slots that stand for no candidate: a vote that is not open to others, and one on a tweet that the
+# member has lately voted on too.
+HIDDEN, SHARED, FIRST_SLOT = range(3)
+
+# Sums may be taken in any order here, which lets the compiler add eight votes at a time.
+_vector_kernel = numba.njit(
+    nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "nsz"}, _nrt=False
+)
 
 
 class Circle(NamedTuple):
-    """Votes on tweets that are not among the member's latest, in runs by voter.
+    """Some voters' votes, in one run for each voter, newest first.
 
-    tweets: (distinct,)
-    ends:   (voters,), where each voter's run ends
-    slots:  (votes,), each vote's place in `tweets`
-    views:  (votes, VIEWS)
-    totals: (voters, 2 VIEWS): the views summed over each run, then over the member's own tweets
+    tweets: (distinct,), those that the member has not lately voted on
+    ends:   (voters,), where each run ends
+    slots:  (votes,), FIRST_SLOT plus each vote's place in `tweets`
+    views:  (VIEWS, votes)
     shared: (voters, the member's latest votes): their vote on that tweet as ±1, or 0
     """
 
     tweets: Indices
-    ends: Indices
+    ends: Ids
     slots: Indices
     views: Floats
-    totals: Floats
     shared: Floats
 
+    def totals(self) -> Floats:
+        """(voters, 2, VIEWS): each voter's views summed over `tweets`, and over the shared ones."""
+        totals = np.empty((len(self.ends), 2, VIEWS), np.float32)
+        _total(self.ends, self.slots, self.views, totals)
+        return totals
+
     def scores(self, weights: Floats) -> Floats:
-        """Each tweet's sum of views, given (voters, VIEWS) weights."""
-        return _score(self.ends, self.slots, self.views, weights, len(self.tweets))
+        """Each tweet's weighted sum of views. weights: (voters, VIEWS)"""
+        scores = np.zeros(FIRST_SLOT + len(self.tweets), np.float32)
+        each = np.zeros(len(self.slots), np.float32)
+        _score(self.ends, self.slots, self.views, weights, each, scores)
+        return scores[FIRST_SLOT:]
 
-    def sums(self, weights: Floats, tweets: Indices, scratch: Indices) -> tuple[Floats, Floats]:
-        """Weighted views of distinct `tweets`, and the (tweets, voters) matrix of votes.
+    def votes_on(self, tweets: Indices, scratch: Indices, weights: Floats) -> tuple[Floats, Floats]:
+        """The (tweets, voters) votes on distinct `tweets`, and their weighted views.
 
-        weights: (ways, voters, VIEWS), for sums of shape (tweets, ways, VIEWS)
+        weights: (voters, ways, VIEWS), for sums of shape (tweets, ways, VIEWS)
         """
         scratch[tweets] = np.arange(1, len(tweets) + 1)
-        places = scratch.take(self.tweets)
+        places = np.concatenate([np.zeros(FIRST_SLOT, np.int32), scratch.take(self.tweets)])
         scratch[tweets] = 0
-        return _sum(self.ends, self.slots, self.views, weights, places, len(tweets))
+        votes = np.zeros((len(tweets), len(self.ends)), np.float32)
+        sums = np.zeros((len(tweets), *weights.shape[1:]), np.float32)
+        _gather(self.ends, self.slots, self.views, places, weights, votes, sums)
+        return votes, sums
 
 
 def circle(moment: Moment, member: int, voters: Indices) -> Circle:
-    own = moment.votes_of(member)[-OWN_VOTES:]
-    start, end, _ = moment.by_member
-    sizes = end[voters] - start[voters]
-    if sizes.sum() > VOTES_READ:
-        # Everybody is read to the same depth, the greatest that the budget allows.
-        rising = np.sort(sizes)
-        depths = (VOTES_READ - rising.cumsum() + rising) // np.arange(len(sizes), 0, -1)
-        sizes = np.minimum(sizes, max(depths.max(), 1))
-    found = _read(own, moment.by_member, voters, sizes, moment.now, moment.scratch.tweets)
-    return Circle(*found)
-
-
-@kernel
-def _read(
-    own: Entries, by_member: Rows, voters: Indices, sizes: np.ndarray, now: int, scratch: Indices
-) -> tuple[Indices, Indices, Indices, Floats, Floats, Floats]:
-    _, end, entries = by_member
-    room = 1
-    for size in sizes:
-        room += size
-    tweets, slots = np.empty(room, np.int32), np.empty(room, np.int32)
-    views = np.empty((room, VIEWS), np.float32)
-    ends = np.empty(len(voters), np.int32)
-    totals = np.zeros((len(voters), 2 * VIEWS), np.float32)
+    """Read the voters' latest votes: when not all can be read, more of the first voters'."""
+    own = moment.votes_of(member)[::-1][:OWN_VOTES]
+    depths = _depths(moment.sizes(voters))
+    ends, size, scratch = depths.cumsum(), depths.sum(), moment.scratch.tweets
+    tweets, slots = np.empty(size, np.int32), np.empty(size, np.int32)
+    views = np.empty((VIEWS, size), np.float32)
     shared = np.zeros((len(voters), len(own)), np.float32)
-    # How much the member's nth last tweet says of what comes next: in the short and longer run.
-    pull = np.zeros((len(own) + 1, 2), np.float32)
-    for back in range(len(own)):
-        scratch[own[len(own) - 1 - back].other] = -1 - back
-        pull[back + 1, 0] = faded(np.float32(back / 2))
-        pull[back + 1, 1] = faded(np.float32(back / 16))
-    my_last = own[len(own) - 1].time if len(own) else now
-    trail = np.empty((room, 2), np.float32)
-    found = count = 0
-    for voter, size in enumerate(sizes):
-        last = end[voters[voter]] - 1
-        near = far = np.float32(0)
-        for back in range(size - 1, -1, -1):
-            mine = unsigned(max(-scratch[unsigned(entries[unsigned(last - back)].other)], 0))
-            trail[unsigned(back), 0], trail[unsigned(back), 1] = near, far
-            near, far = _carry(near, far, pull[mine, 0], pull[mine, 1])
-        near = far = np.float32(0)
-        for back in range(size):
-            vote = entries[unsigned(last - back)]
+    my_last = own["time"][0] if len(own) else moment.now
+    scratch[own["other"]] = -1 - np.arange(len(own))
+    found = _read(
+        moment.by_member, voters, ends, moment.now, my_last, scratch, tweets, slots, views
+    )
+    scratch[own["other"]] = scratch[tweets[:found]] = 0
+    _follow_trails(ends, _PULLS, slots, views, shared)
+    _fade(views)
+    return Circle(tweets[:found], ends, slots, views, shared)
+
+
+def _depths(sizes: Ids) -> Ids:
+    if sizes.sum() <= VOTES_READ:
+        return sizes
+    shares = 1 / np.sqrt(np.arange(len(sizes)) + 20)
+    # Raise one level over all shares until the budget is spent. Short rows fill up on the way.
+    order = np.argsort(sizes / shares)
+    spent = sizes[order].cumsum() - sizes[order]
+    level = ((VOTES_READ - spent) / shares[order][::-1].cumsum()[::-1]).max()
+    return np.minimum(sizes, (level * shares).astype(np.int64) + 1)
+
+
+# How much the member's nth last tweet says of what comes next, in the short and the longer run.
+# The first row is for other tweets. It is not 0, which would breed slow, subnormal numbers.
+_PULLS = np.vstack([[1e-9, 1e-9], (1 + np.arange(OWN_VOTES)[:, None] / [2, 16]) ** -2]).astype("f4")
+
+
+@_vector_kernel
+def _read(
+    by_member: Rows,
+    voters: Indices,
+    ends: Ids,
+    now: int,
+    my_last: int,
+    scratch: Indices,
+    tweets: Indices,
+    slots: Indices,
+    views: Floats,
+) -> int:
+    """Number the tweets, and leave each vote's sign, age and depth in `views` for `_fade`."""
+    entries: Entries = by_member.entries
+    found = first = 0
+    for voter in range(len(voters)):
+        last = by_member.end[voters[voter]] - 1
+        for back in range(ends[voter] - first):
+            vote, at = entries[unsigned(last - back)], unsigned(first + back)
             slot = scratch[unsigned(vote.other)]
-            row, like = unsigned(count), np.float32(vote.value > 0)
-            age = np.float32(max(now - vote.time, 0))
-            for clock in range(len(RATES)):
-                views[row, clock] = like * faded(age * RATES[clock])
-            views[row, SINCE_MINE] = like * np.float32(vote.time > my_last)
-            views[row, THEIR_LAST] = like * faded(np.float32(back) * np.float32(1 / 2))
-            views[row, THEIR_LATEST] = like * faded(np.float32(back) * np.float32(1 / 16))
-            views[row, NEXT], views[row, AFTER] = trail[unsigned(back), 0], trail[unsigned(back), 1]
-            views[row, PREVIOUS], views[row, BEFORE] = near, far
-            views[row, FRESH_DISLIKE] = (np.float32(1) - like) * faded(age * RATES[3])
-            views[row, DISLIKE] = np.float32(1) - like
-            mine = unsigned(max(-slot, 0))
-            near, far = _carry(near, far, pull[mine, 0], pull[mine, 1])
-            if slot < 0:
-                shared[voter, -1 - slot] = 2 * like - 1
-                for view in range(VIEWS):
-                    totals[voter, VIEWS + view] += views[row, view]
-            elif not vote.taste_only:
-                if not slot:
-                    tweets[found] = vote.other
-                    scratch[unsigned(vote.other)] = slot = found = found + 1
-                slots[row] = slot - 1
-                count += 1
-                for view in range(VIEWS):
-                    totals[voter, view] += views[row, view]
-        ends[voter] = count
-    for slot in range(found):
-        scratch[tweets[slot]] = 0
-    for back in range(len(own)):
-        scratch[own[back].other] = 0
-    return tweets[:found], ends, slots[:count], views[:count], totals, shared
+            if vote.taste_only:
+                slot = min(slot, HIDDEN)
+            else:
+                # Without a branch, which would be mispredicted half of the time.
+                new = np.int32(slot == 0)
+                tweets[unsigned(found)] = vote.other
+                slot += new * (FIRST_SLOT + found)
+                scratch[unsigned(vote.other)] = slot
+                found += new
+            slots[at] = slot
+            views[LIKE, at] = vote.value > 0
+            views[SINCE_MINE, at] = (vote.value > 0) & (vote.time > my_last)
+            views[FRESH_DISLIKE, at] = max(now - vote.time, 0)
+            views[THEIR_LATEST, at] = back
+        first = ends[voter]
+    return found
 
 
-@subkernel
-def _carry(near: float, far: float, near_pull: float, far_pull: float) -> tuple[float, float]:
-    # The floor keeps the products clear of subnormal numbers, which are very slow.
-    floor = np.float32(1e-9)
-    return near * np.float32(0.7) + (near_pull + floor), far * np.float32(0.9) + (far_pull + floor)
-
-
-@kernel
-def _score(ends: Indices, slots: Indices, views: Floats, weights: Floats, size: int) -> Floats:
-    scores = np.zeros(size, np.float32)
+@_vector_kernel
+def _follow_trails(ends: Ids, pulls: Floats, slots: Indices, views: Floats, shared: Floats) -> None:
+    """Carry the pull of the member's tweets along each run, both ways. Their slots are negative."""
+    near_keep, far_keep = np.float32(0.7), np.float32(0.9)
     first = 0
-    for voter, last in enumerate(ends):
-        for vote in range(first, last):
-            score = np.float32(0)
-            for view in range(VIEWS):
-                score += weights[voter, view] * views[unsigned(vote), view]
-            scores[unsigned(slots[unsigned(vote)])] += score
-        first = last
-    return scores
+    for voter in range(len(ends)):
+        near = far = np.float32(0)
+        for vote in range(ends[voter] - 1, first - 1, -1):
+            at = unsigned(vote)
+            views[NEXT, at], views[AFTER, at] = near, far
+            mine = unsigned(max(-slots[at], 0))
+            near, far = near * near_keep + pulls[mine, 0], far * far_keep + pulls[mine, 1]
+        near = far = np.float32(0)
+        for vote in range(first, ends[voter]):
+            at = unsigned(vote)
+            views[PREVIOUS, at], views[BEFORE, at] = near, far
+            mine = unsigned(max(-slots[at], 0))
+            near, far = near * near_keep + pulls[mine, 0], far * far_keep + pulls[mine, 1]
+            if mine:
+                shared[voter, -1 - slots[at]] = 2 * views[LIKE, at] - 1
+                slots[at] = SHARED
+        first = ends[voter]
 
 
-@kernel
-def _sum(
-    ends: Indices, slots: Indices, views: Floats, weights: Floats, places: Indices, size: int
-) -> tuple[Floats, Floats]:
-    sums = np.zeros((size, len(weights), VIEWS), np.float32)
-    votes = np.zeros((size, len(ends)), np.float32)
+@_vector_kernel
+def _fade(views: Floats) -> None:
+    likes, ages, depths = views[LIKE], views[FRESH_DISLIKE], views[THEIR_LATEST]
+    for clock in range(LIKE):
+        view, rate = views[clock], RATES[clock]
+        for at in range(len(likes)):
+            view[at] = likes[at] * faded(ages[at] * rate)
+    last, dislikes = views[THEIR_LAST], views[DISLIKE]
+    for at in range(len(likes)):
+        last[at] = likes[at] * faded(depths[at] * np.float32(1 / 2))
+        depths[at] = likes[at] * faded(depths[at] * np.float32(1 / 16))
+    for at in range(len(likes)):
+        dislikes[at] = np.float32(1) - likes[at]
+        ages[at] = dislikes[at] * faded(ages[at] * RATES[3])
+
+
+@_vector_kernel
+def _total(ends: Ids, slots: Indices, views: Floats, totals: Floats) -> None:
     first = 0
-    for voter, last in enumerate(ends):
-        for vote in range(first, last):
-            row = unsigned(vote)
-            place = places[unsigned(slots[row])]
+    for voter in range(len(ends)):
+        run = slots[first : ends[voter]]
+        for view in range(VIEWS):
+            values = views[view, first : ends[voter]]
+            theirs = shared = np.float32(0)
+            for at in range(len(run)):
+                theirs += values[at] * np.float32(run[at] >= FIRST_SLOT)
+                shared += values[at] * np.float32(run[at] == SHARED)
+            totals[voter, 0, view], totals[voter, 1, view] = theirs, shared
+        first = ends[voter]
+
+
+@_vector_kernel
+def _score(
+    ends: Ids, slots: Indices, views: Floats, weights: Floats, each: Floats, scores: Floats
+) -> None:
+    first = 0
+    for voter in range(len(ends)):
+        run = each[first : ends[voter]]
+        for view in range(VIEWS):
+            values, weight = views[view, first : ends[voter]], weights[voter, view]
+            if weight:
+                for at in range(len(run)):
+                    run[at] += weight * values[at]
+        first = ends[voter]
+    for at in range(len(slots)):
+        scores[unsigned(slots[at])] += each[at]
+
+
+@_vector_kernel
+def _gather(
+    ends: Ids,
+    slots: Indices,
+    views: Floats,
+    places: Indices,
+    weights: Floats,
+    votes: Floats,
+    sums: Floats,
+) -> None:
+    first = 0
+    for voter in range(len(ends)):
+        for vote in range(first, ends[voter]):
+            at = unsigned(vote)
+            place = places[unsigned(slots[at])]
             if place:
                 tweet = unsigned(place - 1)
-                votes[tweet, voter] = views[row, LIKE] - views[row, DISLIKE]
-                for way in range(len(weights)):
+                votes[tweet, voter] = views[LIKE, at] - views[DISLIKE, at]
+                for way in range(weights.shape[1]):
                     for view in range(VIEWS):
-                        sums[tweet, way, view] += weights[way, voter, view] * views[row, view]
-        first = last
-    return sums, votes
+                        sums[tweet, way, view] += weights[voter, way, view] * views[view, at]
+        first = ends[voter]

@@ -124,7 +124,7 @@ class Content:
         return Documents(numbers, np.arange(len(packed)).repeat(sizes), sizes)
 
     def authors_of(self, tweets: Indices, member: int) -> Ids:
-        """Each tweet's author or -1, from the member's own copy where it names one."""
+        """Each tweet's author or -1, from the member's own copy where that names one."""
         authors = self.authors[tweets]
         if member in self._own:
             numbers, places, _ = self.documents(tweets, member)

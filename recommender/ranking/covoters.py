@@ -6,12 +6,12 @@ import numpy as np
 
 from recommender.arrays import Floats, Indices
 from recommender.ranking.clocks import HOUR, MINUTE, faded
-from recommender.ranking.moment import Moment, best
+from recommender.ranking.moment import Moment, best, first_at
 from recommender.rows import Entries, Rows, unsigned
-from recommender.workers import kernel, subkernel
+from recommender.workers import kernel
 
 OWN_VOTES = 192
-COVOTERS = 200
+CLOSEST = 160
 VOTES_READ = 20_000
 
 # What each shared tweet adds to a co-voter's traits.
@@ -28,48 +28,59 @@ VOTES_READ = 20_000
 
 
 class Covoters(NamedTuple):
-    """members: (n,), closest first
-    traits:  (n, TRAITS)
-    own:     (the member's latest votes, 4), newest first: how many had voted on the tweet by then
-             and by now, its age by then, and the others' mean vote
+    """The member's closest co-voters, closest first, and then the rest of their neighbours.
+
+    members:      (n,)
+    traits:       (n, TRAITS)
+    similarities: (n,), 0 outside the member's neighbourhood
+    own:          (the member's latest votes, 4), newest first: how many had voted on the tweet by
+                  then and by now, its age by then, and the others' mean vote
     """
 
     members: Indices
     traits: Floats
+    similarities: Floats
     own: Floats
 
 
-def covoters(moment: Moment, member: int) -> Covoters:
+def covoters(moment: Moment, member: int, neighborhood: tuple[Indices, Floats] | int) -> Covoters:
+    """neighborhood: the neighbours and their similarities, or how many to find among co-voters"""
     votes = moment.votes_of(member)[-OWN_VOTES:]
+    given = np.zeros(0, np.int32) if isinstance(neighborhood, int) else neighborhood[0]
     prior = 2 * moment.like_share - 1
-    members, traits, own = _meet(votes, member, moment.by_tweet, prior, moment.scratch.members)
-    start, end, _ = moment.by_member
+    found = _meet(votes, member, given, moment.by_tweet, prior, moment.scratch.members)
+    members, traits, own = found
+    sizes = moment.sizes(members).astype(np.float32)
+    similarities = np.zeros(len(members), np.float32)
+    if isinstance(neighborhood, int):
+        # Nobody keeps the neighbourhoods of the past, so a replay takes the cosine of the walk.
+        cosines = traits[:, BOTH_LIKED] / np.sqrt(sizes * len(votes)) / moment.like_share
+        neighbors = best(cosines, neighborhood)
+        similarities[neighbors] = cosines[neighbors]
+    else:
+        # A forgotten member stays in others' neighbourhoods until the next compare.
+        neighbors = np.flatnonzero(sizes[: len(given)])
+        similarities[neighbors] = neighborhood[1][neighbors]
     shares = traits @ (1 / (np.ones(len(traits), np.float32) @ traits + np.float32(1e-9)))
-    chosen = best(shares / np.sqrt(end[members] - start[members] + 5, dtype=np.float32), COVOTERS)
-    return Covoters(members[chosen], traits[chosen], own)
-
-
-@subkernel
-def first_at(entries: Entries, low: int, high: int, time: int) -> int:
-    """The first place in entries[low:high] whose vote is no earlier than `time`."""
-    while low < high:
-        middle = (low + high) >> 1
-        if entries[middle].time < time:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    closest = best(shares / np.sqrt(sizes + 5), CLOSEST)
+    shares[closest] = -1
+    chosen = np.concatenate([closest, neighbors[shares[neighbors] >= 0]])
+    return Covoters(members[chosen], traits[chosen], similarities[chosen], own)
 
 
 @kernel
 def _meet(
-    votes: Entries, member: int, by_tweet: Rows, prior: float, slots: Indices
+    votes: Entries, member: int, given: Indices, by_tweet: Rows, prior: float, slots: Indices
 ) -> tuple[Indices, Floats, Floats]:
     start, end, entries = by_tweet
-    members = np.empty(VOTES_READ, np.int32)
-    traits = np.empty((VOTES_READ, TRAITS), np.float32)
+    members = np.empty(len(given) + VOTES_READ, np.int32)
+    traits = np.empty((len(members), TRAITS), np.float32)
     own = np.empty((len(votes), 4), np.float32)
-    found, budget = 0, VOTES_READ
+    found, budget = len(given), VOTES_READ
+    for slot, other in enumerate(given):
+        members[slot], slots[other] = other, slot + 1
+        for trait in range(TRAITS):
+            traits[slot, trait] = 0
     for back in range(len(votes)):
         mine = votes[len(votes) - 1 - back]
         first, last = start[mine.other], end[mine.other]

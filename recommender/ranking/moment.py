@@ -1,27 +1,28 @@
 """All that ranking may read: the votes as they stand at one time."""
 
-import threading
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.arrays import Floats, Ids, Indices
-from recommender.ranking.clocks import RATES, faded
-from recommender.rows import Rows
-from recommender.workers import kernel, subkernel
+from recommender.ranking.clocks import FRESHNESS, RATES, faded
+from recommender.rows import Entries, Rows
+from recommender.workers import kernel, lean_kernel, subkernel
 
 LATEST_VOTES = 30_000
 # Spans counted in votes fit a community's pace, whatever it is.
 VOTE_SPANS = (50, 500, 5_000)
-TREND_DEPTH = 1_000
+TREND_DEPTH = 600
 
 
-class Scratch(threading.local):
-    """One thread's tables from an index to a slot. Kernels leave them at zero, as found."""
+class Scratch:
+    """Tables from an index to a slot. Whoever uses one leaves it at zero, as found."""
 
     def __init__(self, members: int, tweets: int) -> None:
         self.members = np.zeros(members, np.int32)
-        self.tweets = np.zeros(tweets, np.int32)
+        # The spare place is that of -1, the unknown tweet.
+        self.tweets = np.zeros(tweets + 1, np.int32)
 
 
 class Latest(NamedTuple):
@@ -45,14 +46,35 @@ class Moment:
         self.latest = latest_votes(by_member, member_ids, LATEST_VOTES)
         times = self.latest.time if len(self.latest.time) else np.array([now])
         ages = now - times[np.minimum(VOTE_SPANS, len(times) - 1)]
-        self.vote_rates = (1 / np.maximum(ages, 1)).astype(np.float32)
+        self.rates = np.append(RATES, 1 / np.maximum(ages, 1)).astype(np.float32)
         self.like_share = ((self.latest.value > 0).sum() + 2) / (len(self.latest.value) + 3)
         # The tweets that those votes like, the most lately liked first.
-        rates = np.append(self.vote_rates, RATES[-1])
-        self.liked, likes = _liked(*self.latest[1:], now, rates, self.scratch.tweets)
-        self.trends = [self.liked[best(column, TREND_DEPTH)] for column in likes.T]
+        self.liked, self._likes = _liked(*self.latest[1:], now, self.rates, self.scratch.tweets)
 
-    def votes_of(self, member: int) -> np.ndarray:
+    @cached_property
+    def trends(self) -> list[Indices]:
+        """The most liked tweets, on clocks from the last few votes to all of the latest."""
+        clocks = self._likes.T[len(RATES) - 1 :]
+        return [self.liked[best(likes, TREND_DEPTH)] for likes in clocks]
+
+    @cached_property
+    def fresh(self) -> Indices:
+        """Every tweet in `liked`, by the freshness of its likes."""
+        return self.liked[best(self._likes[:, : len(RATES)] @ FRESHNESS, len(self.liked))]
+
+    @cached_property
+    def voters(self) -> int:
+        return len(np.unique(self.latest.member))
+
+    def sizes(self, members: Indices) -> Ids:
+        """How many votes each member has cast."""
+        return self.by_member.end[members] - self.by_member.start[members]
+
+    def last_times(self, members: Indices) -> Ids:
+        """When each member last voted. All must have."""
+        return self.by_member.entries["time"][self.by_member.end[members] - 1]
+
+    def votes_of(self, member: int) -> Entries:
         """A member's votes, oldest first. -1 stands for somebody unknown."""
         start, end, entries = self.by_member
         return entries[start[member] : end[member]] if member >= 0 else entries[:0]
@@ -75,7 +97,19 @@ def latest_votes(by_member: Rows, member_ids: Ids, count: int) -> Latest:
     return Latest(*(column[:found] for column in latest))
 
 
-@kernel
+@subkernel
+def first_at(entries: Entries, low: int, high: int, time: int) -> int:
+    """The first place in entries[low:high] whose vote is no earlier than `time`."""
+    while low < high:
+        middle = (low + high) >> 1
+        if entries[middle].time < time:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@lean_kernel
 def _merge(
     by_member: Rows,
     ids: Ids,
@@ -115,7 +149,7 @@ def _merge(
 
 
 @subkernel
-def _later(entries: np.ndarray, ids: Ids, member: int, place: int, rival: int, other: int) -> bool:
+def _later(entries: Entries, ids: Ids, member: int, place: int, rival: int, other: int) -> bool:
     lead = entries[place].time - entries[other].time
     return lead > 0 or (lead == 0 and ids[member] < ids[rival])
 

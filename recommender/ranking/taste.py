@@ -4,8 +4,6 @@ A term earns weight when it turns up among the member's likes, or dislikes, far 
 chance allows. That needs no dislikes and no other members, though both sharpen it.
 """
 
-import threading
-
 import numpy as np
 
 from recommender.arrays import Floats, Indices
@@ -34,11 +32,6 @@ CONTRAST_TWEETS = 10
 WEIGHT, INTEREST, LATE_INTEREST, LEANING, AUTHOR_LIKES, AUTHOR_DISLIKES = range(COLUMNS := 6)
 
 
-class _Slots(threading.local):
-    def __init__(self, terms: int) -> None:
-        self.of = np.zeros(terms, np.int32)
-
-
 class Sample:
     """The tweets that the community liked last: what taste is measured against and picks from."""
 
@@ -47,7 +40,7 @@ class Sample:
         self.tweets = moment.liked[content.described[moment.liked]][:SAMPLE]
         self.documents = content.documents(self.tweets)
         self.counts = np.bincount(self.documents.terms, minlength=len(content.vocabulary.names))
-        self.slots = _Slots(len(content.vocabulary.names))
+        self.slots = np.zeros(len(content.vocabulary.names), np.int32)
         self.holds = np.zeros(len(moment.tweet_ids), bool)
         self.holds[self.tweets] = True
 
@@ -82,10 +75,12 @@ class Taste:
             sums[:, INTEREST : LEANING + 1] /= np.sqrt(np.maximum(sizes, 1))[:, None]
         return sums
 
+    @property
+    def has_favourites(self) -> bool:
+        return bool(self.profile[:, WEIGHT].max() > 0)
+
     def hints(self, documents: Documents) -> Floats:
         """Each document's sum of weights."""
-        if not self.profile[:, WEIGHT].any():
-            return np.zeros(len(documents.sizes), np.float32)
         weights = self.profile[:, WEIGHT].take(self._rows(documents.terms))
         return np.bincount(documents.places, weights, len(documents.sizes)).astype(np.float32)
 
@@ -97,7 +92,7 @@ class Taste:
         return [content.vocabulary.names[term] for term in terms[order[sizes.cumsum() - sizes]]]
 
     def _rows(self, terms: Indices) -> Indices:
-        slots = self._sample.slots.of
+        slots = self._sample.slots
         slots[self.terms] = np.arange(1, len(self.terms) + 1)
         rows = slots.take(terms)
         slots[self.terms] = 0
@@ -107,8 +102,8 @@ class Taste:
         sample, content = self._sample, self._sample.content
         terms, places, _ = content.documents(tweets, self._member)
         order = np.arange(len(terms), dtype=np.int32)
-        sample.slots.of[terms] = order
-        self.terms = terms[sample.slots.of.take(terms) == order]
+        sample.slots[terms] = order
+        self.terms = terms[sample.slots.take(terms) == order]
         rows, size = self._rows(terms), len(self.terms) + 1
         likes = np.bincount(rows, liked[places], size)[1:]
         dislikes = np.bincount(rows, minlength=size)[1:] - likes

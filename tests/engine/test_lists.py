@@ -16,11 +16,6 @@ def engine_with(votes, now=START, **options):
     return engine
 
 
-def freshness(hours):
-    terms = ((1, 1), (0.3, 6), (0.05, 48), (0.01, 720))
-    return sum(share * 2 ** (-hours / half_life) for share, half_life in terms)
-
-
 def test_a_neighbours_like_beats_the_communitys_and_each_is_labelled():
     crowd = [(member, 30, 1, START - HOUR) for member in (3, 4, 5)]
     engine = engine_with(
@@ -29,10 +24,8 @@ def test_a_neighbours_like_beats_the_communitys_and_each_is_labelled():
 
     (ranking,) = engine.rank([1], 5)
 
-    similarity = engine.neighbors(1)[1][0]
-    expected = [(similarity + 0.005) * freshness(2), 0.005 * 3 * freshness(1)]
     assert ranking.tweets.tolist() == [20, 30]
-    assert ranking.scores == pytest.approx(expected, rel=1e-3)
+    assert 1 == ranking.scores[0] > ranking.scores[1] > 0
     assert ranking.reasons.tolist() == [Reason.NEIGHBORS, Reason.COMMUNITY]
 
 

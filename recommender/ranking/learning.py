@@ -1,0 +1,143 @@
+"""Fitting a new model to the replayed past, and judging it on the latest votes."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.ranking import lessons, listing, scoring
+from recommender.ranking.circle import VIEWS
+from recommender.ranking.model import Model
+from recommender.ranking.network import Batch, Network, Schedule, trained, untrained
+from recommender.ranking.replay import Replay
+from recommender.ranking.sources import Wants
+from recommender.results import LearnReport
+
+LEAST_VOTES = 2_000
+LEAST_BATCHES = 8
+LEAST_TRIALS = 40
+HELD_OUT = 0.12
+TOP = 10
+DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
+
+
+class Course(NamedTuple):
+    """How many cases a network is shown at most, how many at a time, and how it is trained."""
+
+    cases: int
+    batch: int
+    schedule: Schedule
+
+
+ATTENTION = Course(5_000, 32, Schedule(hidden=(32,), epochs=6, rate=0.01, decay=0.05))
+RANKER = Course(16_000, 32, Schedule(hidden=(64, 32), epochs=6, rate=0.004, decay=0.1))
+PREDICTOR = Course(5_000, 24, Schedule(hidden=(16,), epochs=6, rate=0.005, decay=1.0))
+TRIALS = 1_200
+
+
+class Learner:
+    """Trains on the earlier votes, judges on the held-out rest, then lets a winner learn those."""
+
+    def __init__(self, replay: Replay, current: Model, seed: int) -> None:
+        self._replay, self._current, self._rng = replay, current, np.random.default_rng(seed)
+        held_out = int(replay.size * HELD_OUT)
+        if current.until is not None and replay.size and current.until <= replay.votes.time[-1]:
+            # The model in use must not be judged on votes that it was trained on.
+            unseen = replay.size - np.searchsorted(replay.votes.time, current.until, "right")
+            held_out = min(held_out, int(unseen) // 2)
+        self._earlier = replay.first, replay.size - held_out
+        self._latest = replay.size - held_out, replay.size
+
+    def learn(self) -> tuple[Model, LearnReport]:
+        """The model to use from now on, and how the choice was made."""
+        size, current = self._replay.size, self._current
+        if size < LEAST_VOTES or size - self._latest[0] < LEAST_TRIALS:
+            return current, LearnReport(False, None, None, None, size)
+        voters = self._attention_batches(self._earlier, ATTENTION.cases)
+        attention = self._fit(voters, VIEWS, ATTENTION)
+        del voters
+        lists = self._ranking_batches(self._earlier, RANKER.cases, attention)
+        votes = self._prediction_batches(self._earlier, PREDICTOR.cases)
+        ranker, predictor = self._fit(lists, 1, RANKER), self._fit(votes, 1, PREDICTOR)
+        rivals = [Model(), current, Model(attention if ranker else None, ranker, predictor)]
+        ranked, predicted = self._judge_lists(rivals), self._judge_chances(rivals)
+
+        # Ties go to the earlier rival, so a new part has to be better than both.
+        lister, teller = int(ranked.argmax()), int(predicted.argmax())
+        model = replace(rivals[lister], predictor=rivals[teller].predictor)
+        if lister == 2 and ranker:
+            more = self._ranking_batches(self._latest, int(RANKER.cases * HELD_OUT * 2), attention)
+            model = replace(model, ranker=self._refit(ranker, lists, more, RANKER))
+        if teller == 2 and predictor:
+            more = self._prediction_batches(self._latest, int(PREDICTOR.cases * HELD_OUT * 2))
+            model = replace(model, predictor=self._refit(predictor, votes, more, PREDICTOR))
+        adopted = 2 in (lister, teller)
+        formula, in_use, new = ((ranked + predicted) / 2).tolist()
+        score = float(ranked[lister] + predicted[teller]) / 2 if adopted else new
+        report = LearnReport(adopted, score, in_use if current.learned else None, formula, size)
+        return replace(
+            model, until=int(self._replay.votes.time[-1])
+        ) if adopted else current, report
+
+    def _attention_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
+        cases = self._replay.cases(*span, budget, self._rng, likes=True)
+        taught = (lessons.attention_lesson(case, self._rng) for case in cases)
+        return lessons.batches(taught, lessons.attention_slope, ATTENTION.batch, self._rng)
+
+    def _ranking_batches(
+        self, span: tuple[int, int], budget: int, attention: Network | None
+    ) -> list[Batch]:
+        if attention is None:
+            return []
+        cases = self._replay.cases(*span, budget, self._rng, likes=True)
+        taught = (lessons.ranking_lesson(case, attention, self._rng) for case in cases)
+        return lessons.batches(taught, lessons.ranking_slope, RANKER.batch, self._rng)
+
+    def _prediction_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
+        if (self._replay.votes.value > 0).all():
+            return []
+        cases = self._replay.cases(*span, budget, self._rng, likes=False)
+        taught = (lessons.prediction_lesson(case, self._rng) for case in cases)
+        return lessons.batches(taught, lessons.prediction_slope, PREDICTOR.batch, self._rng)
+
+    def _fit(self, batches: list[Batch], outputs: int, course: Course) -> Network | None:
+        if len(batches) < LEAST_BATCHES:
+            return None
+        sample = np.concatenate([batch.signals for batch in batches[:50]], dtype=np.float32)
+        network = untrained(sample, outputs, course.schedule, self._rng)
+        return trained(network, batches, course.schedule, self._rng)
+
+    def _refit(
+        self, network: Network, earlier: list[Batch], latest: list[Batch], course: Course
+    ) -> Network:
+        gentle = course.schedule._replace(epochs=2, rate=course.schedule.rate / 3)
+        return trained(network, earlier[: 3 * len(latest) + 1] + latest, gentle, self._rng)
+
+    def _judge_lists(self, rivals: list[Model]) -> np.ndarray:
+        """Each rival's nDCG on the lists that it would have served, or zeros on too few."""
+        gains = []
+        for outlook, _, _, wanted in self._replay.cases(
+            *self._latest, TRIALS, self._rng, likes=True
+        ):
+            ids, ideal = outlook.moment.tweet_ids[wanted], DISCOUNTS[: len(wanted)].sum()
+            lists = {id(m): m for m in (rival if rival.learned else rivals[0] for rival in rivals)}
+            hits = {
+                k: np.isin(listing.ranking(outlook, m, TOP, Wants()).tweets, ids)
+                for k, m in lists.items()
+            }
+            found = (hits.get(id(rival), hits[id(rivals[0])]) for rival in rivals)
+            gains.append([hit @ DISCOUNTS[: len(hit)] / ideal for hit in found])
+        return np.mean(gains, axis=0) if len(gains) >= LEAST_TRIALS else np.zeros(len(rivals))
+
+    def _judge_chances(self, rivals: list[Model]) -> np.ndarray:
+        """One less each rival's mean squared error on the chance of a like, or zeros on too few."""
+        errors = [np.zeros((len(rivals), 0))]
+        for outlook, tweets, liked, _ in self._replay.cases(
+            *self._latest, TRIALS, self._rng, likes=False
+        ):
+            table = scoring.prediction_table(outlook, tweets)
+            errors.append(np.array([scoring.chances(table, m.predictor) - liked for m in rivals]))
+        squares = np.concatenate(errors, axis=1) ** 2
+        return (
+            1 - squares.mean(axis=1) if squares.shape[1] >= LEAST_TRIALS else np.zeros(len(rivals))
+        )

@@ -1,0 +1,107 @@
+"""What each network is taught from a replayed case, and by what loss."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
+
+from recommender.arrays import Floats, Ids
+from recommender.ranking import scoring, signals
+from recommender.ranking.circle import FIRST_SLOT, VIEWS
+from recommender.ranking.network import Batch, Network
+from recommender.ranking.opinions import chance
+from recommender.ranking.pool import Pool
+from recommender.ranking.replay import Case
+from recommender.ranking.sources import Wants, pools
+
+# Rows of signals in half precision, then what the loss needs to know of each row.
+Lesson = tuple[np.ndarray, ...]
+Slope = Callable[..., Floats]
+VOTES_A_CASE = 30
+
+
+def attention_lesson(case: Case, rng: np.random.Generator) -> Lesson | None:
+    """Which voters had already cast which kinds of vote on the wanted tweets."""
+    circle = case.outlook.circle
+    slots = FIRST_SLOT + np.flatnonzero(np.isin(circle.tweets, case.wanted))
+    if not len(slots):
+        return None
+    votes = np.flatnonzero(np.isin(circle.slots, slots))
+    hits = np.zeros((len(circle.ends), VIEWS), np.float32)
+    np.add.at(hits, circle.ends.searchsorted(votes, "right"), circle.views[:, votes].T)
+    # Keep a sample of the voters, and let each stand for those left out.
+    odds, hit = 14 / np.arange(1, len(hits) + 1) ** 0.9, hits.any(axis=1)
+    odds[hit] = np.maximum(odds[hit], 20 / hit.sum())
+    kept = np.flatnonzero(rng.random(len(odds)) < odds)
+    weights, totals = 1 / np.minimum(odds[kept, None], 1), circle.totals()
+    table = signals.of_voters(case.outlook, totals)[kept]
+    if not hit[kept].any():
+        return None
+    return tuple(
+        a.astype(np.float16) for a in (table, totals[kept, 0] * weights, hits[kept] * weights)
+    )
+
+
+def attention_slope(starts: Ids, sizes: Ids, totals: Floats, hits: Floats, logs: Floats) -> Floats:
+    """The loss is -log of the share of all heed that falls on the wanted tweets."""
+    heed = np.exp(logs.clip(-20, 20))
+    return (_shares(heed * totals, starts, sizes) - _shares(heed * hits, starts, sizes)) / len(
+        starts
+    )
+
+
+def ranking_lesson(case: Case, attention: Network, rng: np.random.Generator) -> Lesson | None:
+    """The wanted tweets of the member's first pool, among a sample of the others."""
+    heed = scoring.heed(case.outlook, attention)
+    tweets = next(pools(case.outlook, heed.scores, Wants()), case.wanted[:0])
+    hits = np.isin(tweets, case.wanted)
+    if not hits.any():
+        return None
+    odds = np.where(hits, 1, np.clip(12 / np.arange(1, len(tweets) + 1), 0.12, 1))
+    kept = rng.random(len(tweets)) < odds
+    pool = Pool(case.outlook, tweets[kept], heed.weights)
+    table = scoring.ranking_table(pool, signals.table(signals.SHARED, pool))
+    # A member on a spree says more than one with a single like, but not in proportion.
+    weight = (hits.sum() / len(case.wanted)) ** 0.5 * min(hits.sum(), 10) ** 0.25
+    targets = hits[kept] * weight / hits.sum()
+    return table.astype(np.float16), *(
+        a.astype(np.float32)[:, None] for a in (1 / odds[kept], targets)
+    )
+
+
+def ranking_slope(starts: Ids, sizes: Ids, counts: Floats, targets: Floats, logs: Floats) -> Floats:
+    """The loss is the cross-entropy of a softmax over each pool."""
+    shares = _shares(np.exp(logs.clip(-30, 30)) * counts, starts, sizes)
+    return (shares * np.add.reduceat(targets, starts).repeat(sizes, axis=0) - targets) / len(starts)
+
+
+def prediction_lesson(case: Case, rng: np.random.Generator) -> Lesson:
+    kept = rng.permutation(len(case.tweets))[:VOTES_A_CASE]
+    table = scoring.prediction_table(case.outlook, case.tweets[kept])
+    return table.astype(np.float16), table[:, :1].copy(), case.liked[kept, None]
+
+
+def prediction_slope(starts: Ids, sizes: Ids, blend: Floats, liked: Floats, logs: Floats) -> Floats:
+    """The loss is the log-loss, which keeps chances calibrated."""
+    return (chance(blend + logs) - liked) / len(liked)
+
+
+def batches(
+    lessons: Iterable[Lesson | None], slope: Slope, size: int, rng: np.random.Generator
+) -> list[Batch]:
+    """Shuffle lessons into batches of `size`, letting go of each once it is copied."""
+    waiting = [lesson for lesson in lessons if lesson is not None]
+    waiting = [waiting[at] for at in rng.permutation(len(waiting))]
+    made = []
+    while group := waiting[-size:]:
+        del waiting[-size:]
+        sizes = np.array([len(lesson[0]) for lesson in group])
+        table, *facts = map(np.concatenate, zip(*group, strict=True))
+        made.append(Batch(table, partial(slope, sizes.cumsum() - sizes, sizes, *facts)))
+    return made
+
+
+def _shares(values: Floats, starts: Ids, sizes: Ids) -> Floats:
+    """Each value over the sum of its lesson's."""
+    sums = np.add.reduceat(values.ravel(), starts * values.shape[1]) + 1e-30
+    return values / sums.repeat(sizes)[:, None]
