@@ -143,7 +143,7 @@ def _clusters(tweets: Ids, bounds: Ids, seeds: Words, p: int) -> tuple[Ids, Ids]
                 least[n] = min(least[n], value)
         for cluster in range(shape[1]):
             # The p minima are joined into one id, which also says which of the q it is.
-            joined = cluster + 1
+            joined = np.int64(cluster + 1)
             for n in range(cluster * p, (cluster + 1) * p):
                 joined = (joined * 0x2545F4914F6CDD1D + np.int64(least[n])) & (2**63 - 1)
                 newest[run, cluster] = max(newest[run, cluster], places[n])

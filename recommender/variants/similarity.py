@@ -58,7 +58,7 @@ def nearest(
     weights, dislikes = _strengths(votes, weights, len(ids), config)
     terms = np.array(TERMS[config.signs], np.float64)
     # Significance counts all that two members voted on, even votes that no term compares.
-    used = terms.reshape(2, 2).any(axis=0)[dislikes] | bool(config.significance)
+    used = np.logical_or(terms[:2], terms[2:])[dislikes] | bool(config.significance)
     # A member has two places, one for likes and one for dislikes.
     places, tweets, weights = (2 * votes.member + dislikes)[used], votes.tweet[used], weights[used]
     shape = (2 * len(ids), int(tweets.max(initial=0)) + 1)
