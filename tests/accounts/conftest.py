@@ -4,6 +4,8 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from tests.accounts.fake_x import FakeX
+
 
 @pytest.fixture
 def signed_in(client, member):
@@ -29,3 +31,10 @@ def at_once(transactional_db):
             return list(pool.map(one, range(count)))
 
     return run
+
+
+@pytest.fixture
+def x():
+    with FakeX() as server:
+        yield server
+        server.shutdown()

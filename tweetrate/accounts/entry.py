@@ -1,19 +1,21 @@
-"""The ways in: a password, or a one-time link."""
+"""The ways in: a password, a one-time link, or X."""
 
+from types import ModuleType
+
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
 from django.db import IntegrityError, transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from tweetrate.accounts.activity import list_request
 from tweetrate.accounts.attempts import TooManyFailures
 from tweetrate.accounts.forms import JoinForm, NewPasswordForm, SignInForm
-from tweetrate.accounts.links import LinkGone, link_find, link_use
+from tweetrate.accounts.links import LinkGone, link_find, link_use, member_join
 from tweetrate.accounts.models import Link, Member
 
 
@@ -63,13 +65,6 @@ def _join(request: HttpRequest, found: Link) -> HttpResponse:
     return render(request, "registration/join.html", {"form": form, "first": first})
 
 
-@transaction.atomic
-def member_join(member: Member, link_id: int) -> None:
-    link_use(link_id)
-    member.save()
-    list_request(member.pk)
-
-
 def _reset(request: HttpRequest, found: Link, member: Member) -> HttpResponse:
     form = NewPasswordForm(member, request.POST if request.method == "POST" else None)
     if not form.is_valid():
@@ -80,3 +75,24 @@ def _reset(request: HttpRequest, found: Link, member: Member) -> HttpResponse:
     auth.login(request, member)
     messages.success(request, "Your new password is set.")
     return redirect("/")
+
+
+@login_not_required
+@require_POST
+def x_start(request: HttpRequest) -> HttpResponse:
+    return _x_oauth().start(request)
+
+
+@login_not_required
+@never_cache
+@require_GET
+def x_finish(request: HttpRequest) -> HttpResponse:
+    return _x_oauth().finish(request)
+
+
+def _x_oauth() -> ModuleType:
+    if not settings.X_CLIENT_ID:
+        raise Http404
+    from tweetrate.accounts import x_oauth  # Slow to import, and most servers never need it.
+
+    return x_oauth

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from tweetrate.accounts.activity import list_request
 from tweetrate.accounts.models import Link, Member
 from tweetrate.accounts.tokens import digest_of
 
@@ -49,9 +50,9 @@ def links_open() -> QuerySet[Link]:
     return links
 
 
-def link_find(secret: str) -> Link:
+def link_find(secret: str, purpose: Link.Purpose | None = None) -> Link:
     link = links_open().filter(digest=digest_of(secret)).first()
-    if link is None:
+    if link is None or purpose not in (None, link.purpose):
         raise LinkGone
     return link
 
@@ -61,3 +62,10 @@ def link_use(link_id: int) -> None:
     is_open = links_open().filter(pk=link_id).exists()
     if not is_open or not Link.objects.filter(pk=link_id).delete()[0]:
         raise LinkGone
+
+
+@transaction.atomic
+def member_join(member: Member, link_id: int) -> None:
+    link_use(link_id)
+    member.save()
+    list_request(member.pk)

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+# With or without keys, so that every install has the same tables and backups move between them.
+APPS = ["tweetrate.accounts.allauth_app.AllauthConfig", "allauth.socialaccount"]
+
 
 def apps(client_id: str) -> list[str]:
-    return []
+    return APPS
 
 
 def middleware(client_id: str) -> list[str]:
@@ -12,4 +15,13 @@ def middleware(client_id: str) -> list[str]:
 
 
 def options(client_id: str, client_secret: str) -> dict[str, Any]:
-    return {}
+    return {
+        "SOCIALACCOUNT_ADAPTER": "tweetrate.accounts.x_oauth.Outcomes",
+        "SOCIALACCOUNT_PROVIDERS": {
+            "twitter_oauth2": {
+                "APP": {"client_id": client_id, "secret": client_secret},
+                "FIELDS": ["id", "name", "username"],
+            }
+        },
+        "FILE_UPLOAD_HANDLERS": ["tweetrate.accounts.uploads.NoUploads"],
+    }
