@@ -1,6 +1,6 @@
 FROM python:3.11-slim
 
-# LightGBM and implicit need the system's OpenMP.
+# The simulator's implicit needs the system's OpenMP.
 RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 \
     && rm -rf /var/lib/apt/lists/*
 COPY . /source

@@ -1,4 +1,4 @@
-"""POST votes and GET feed beside a bare DRF view: same server, database and durability. Needs wrk."""
+"""POST votes and GET feed beside a bare DRF view, on the same server and database. Needs wrk."""
 
 import json
 import re

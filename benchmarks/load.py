@@ -9,9 +9,8 @@ from typing import Any
 
 import numpy as np
 import requests
-from benchmarks.shapes import stream_of
 
-from benchmarks.installs import FIRST_TWEET, loaded_install
+from benchmarks.installs import FIRST_TWEET, loaded_install, stream_of
 from tests.support.server import Server, kill_tree
 from tests.support.services import Redis, eventually
 

@@ -2,10 +2,8 @@
 
 import argparse
 
-from benchmarks.shapes import stream_of
-
 from benchmarks import api, commands
-from benchmarks.installs import DATABASES, loaded_install
+from benchmarks.installs import DATABASES, loaded_install, stream_of
 
 _PARTS = ("start", "import", "api", "upkeep")
 _IMPORTED_ROWS = 1_000_000

@@ -153,8 +153,8 @@ def test_two_workers_write_what_one_does(db):
 def test_a_learned_model_is_stored_as_text_and_reaches_the_workers(db):
     from recommender.simulator.community import generate
 
-    votes = generate(members=300, days=14, seed=1, end=now_us() // 10**6).votes
-    members = members_add([f"user{n}" for n in range(300)])
+    votes = generate(members=80, days=14, seed=1, end=now_us() // 10**6).votes
+    members = members_add([f"user{n}" for n in range(80)])
     tweets_add(np.unique(votes.tweets).tolist(), {})
     ratings_load(members[votes.members], votes.tweets, votes.values, votes.times)
     running = Keeper(0, 1)

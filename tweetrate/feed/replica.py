@@ -1,6 +1,7 @@
 """An engine kept in step with the database. The database is the truth; this is a cache of it."""
 
 import dataclasses
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -16,6 +17,8 @@ from tweetrate.base.models import Change, Clock
 from tweetrate.base.ticks import clock_read
 from tweetrate.feed.models import IgnoredTerm, RankingModel
 from tweetrate.ratings.models import Claim, Rating, Tweet, Visibility
+
+logger = logging.getLogger(__name__)
 
 # The engine has one space of ids for members and X accounts, so accounts start above all members.
 ACCOUNT_BASE = 2**62
@@ -150,7 +153,10 @@ class Replica:
 
     def _load_model(self) -> None:
         if model := RankingModel.objects.filter(adopted=True).order_by("pk").last():
-            self.engine.load_model(model.data)
+            try:
+                self.engine.load_model(model.data)
+            except ValueError as error:
+                logger.warning("Using the fixed formula until a new model is learned: %s", error)
 
 
 def _content(table: str) -> str:

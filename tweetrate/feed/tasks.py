@@ -9,6 +9,7 @@ from tweetrate.base.models import Change
 from tweetrate.celery import ENGINE_QUEUES, app, every
 from tweetrate.feed.keeper import LONGEST_SLEEP_US, Keeper
 from tweetrate.feed.learning import learning_is_due, model_learn
+from tweetrate.feed.library.upkeep import Librarian
 from tweetrate.feed.models import Progress
 
 
@@ -43,6 +44,14 @@ def learn() -> None:
     """Daily, and sooner while the votes are doubling."""
     if learning_is_due():
         model_learn()
+
+
+_librarian = Librarian()
+
+
+@every(seconds=5)
+def index_libraries() -> None:
+    _librarian.sweep()
 
 
 @every(seconds=3600)

@@ -42,7 +42,7 @@ def ratings_load(
     for start in range(0, len(table), rows_a_turn):
         batch = table[start : start + rows_a_turn]
         with next_tick() as tick:
-            stored_us = _turns_take(batch[:, 0], batch[:, 3])
+            stored_us = turns_take(batch[:, 0], batch[:, 3])
             fixed = np.broadcast_to([reach.value, tick], (len(batch), 2))
             written += sql.insert(
                 Rating,
@@ -53,7 +53,7 @@ def ratings_load(
     return written
 
 
-def _turns_take(members: Ints, voted_us: Ints) -> Ints:
+def turns_take(members: Ints, voted_us: Ints) -> Ints:
     """Lock the members (sorted), and reserve a `stored_us` for each of their rows."""
     ids, starts = np.unique(members, return_index=True)
     active_us = np.maximum.reduceat(voted_us, starts).tolist()
