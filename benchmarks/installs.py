@@ -4,17 +4,37 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from benchmarks.stream import vote_stream
 from tests.support.server import Server
 from tests.support.services import Postgres
 
 DATABASES = ("sqlite", "postgres")
 # X's ids are this large, which counts in indexes and in JSON.
 FIRST_TWEET = 1_800_000_000_000_000_000
+
+
+@dataclass(frozen=True)
+class Votes:
+    users: Any
+    items: Any
+    values: Any
+    times: Any
+
+    def __len__(self) -> int:
+        return len(self.users)
+
+    def __getitem__(self, rows: Any) -> "Votes":
+        return Votes(self.users[rows], self.items[rows], self.values[rows], self.times[rows])
+
+
+def stream_of(members: int, seed: int) -> Votes:
+    return Votes(*vote_stream(members, seed=seed))
 
 
 @contextmanager

@@ -143,7 +143,7 @@ def _run(server: Server, later: Any, seconds: int, rng: np.random.Generator) -> 
     for label, sample in (*traffic.seconds.items(), ("like to neighbour's feed", traffic.delays)):
         middle, high, worst = np.percentile(sample, [50, 95, 100])
         print(
-            f"{label:26} median {middle:6.3f} s   95% {high:6.3f} s   worst {worst:6.3f} s   n={len(sample)}"
+            f"{label} ({len(sample):,}): median {middle:.3f}, 95% {high:.3f}, worst {worst:.3f} s"
         )
     print("workers' peak memory: " + ", ".join(f"{_peak_mb(one):.0f} MB" for one in workers))
 

@@ -79,7 +79,13 @@ def refresh(db):
     """refresh() does in this process what an engine worker does at each beat."""
     from tweetrate.feed.keeper import Keeper
 
-    return Keeper(0, 1).recommend
+    keeper = Keeper(0, 1)
+
+    def beat():
+        keeper.compare()
+        keeper.recommend()
+
+    return beat
 
 
 @pytest.fixture
