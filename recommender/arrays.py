@@ -1,9 +1,12 @@
 """Array types, and the checks that the engine's arguments pass."""
 
+import math
+import mmap
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Ids = NDArray[np.int64]
 Indices = NDArray[np.int32]
@@ -11,6 +14,7 @@ Floats = NDArray[np.float32]
 
 # Far enough for any clock, and near enough that the difference of two times cannot overflow.
 MAX_TIME = 2**61
+MAPPED_FROM_BYTES = 2**21
 
 
 def integers(name: str, values: ArrayLike) -> Ids:
@@ -40,11 +44,27 @@ def require_same_length(**arrays: Any) -> None:
         raise ValueError(f"the arguments must be equally long, but {lengths}")
 
 
+def mapped_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Zeros that take up memory only once they are written to, and give it back when dropped.
+
+    malloc keeps what is freed: arrays that are replaced as they grow would leave a third as much
+    again behind.
+    """
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    if size < MAPPED_FROM_BYTES:
+        return np.zeros(shape, dtype)
+    pages = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    # As NumPy does for its own large arrays. Not every system has huge pages.
+    with suppress(AttributeError, OSError):
+        pages.madvise(mmap.MADV_HUGEPAGE)
+    return np.ndarray(shape, dtype, pages)
+
+
 def grown(array: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
     """`array` if it has `size` rows already, or else a copy with that many and some to spare."""
     if size <= len(array):
         return array
-    larger = np.zeros((size + size // 8 + 16, *array.shape[1:]), array.dtype)
+    larger = mapped_zeros((size + size // 8 + 16, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     if fill:
         larger[len(array) :] = fill

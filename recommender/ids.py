@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.arrays import Ids, Indices
+from recommender.arrays import Ids, Indices, mapped_zeros
 from recommender.workers import lean_kernel
 
 
@@ -47,8 +47,9 @@ class IdIndex:
     def _double(self) -> None:
         known = self.ids
         self._size = 0
-        self._ids = np.empty(2 * len(known), np.int64)
-        self._table = np.full(4 * len(known), -1, np.int32)
+        self._ids = mapped_zeros((2 * len(known),), np.int64)
+        self._table = mapped_zeros((4 * len(known),), np.int32)
+        self._table[:] = -1
         self.add(known)
 
 

@@ -1,14 +1,17 @@
 """A sparse matrix whose rows can grow in place."""
 
+import threading
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from recommender.arrays import Ids, Indices, grown
+from recommender.arrays import Ids, Indices, grown, mapped_zeros
 from recommender.workers import lean_kernel, subkernel
 
 # A record array. Kernels read its fields as attributes, which NumPy's types cannot express.
 Entries = Any
+# Packing holds two copies of the entries for a moment, so threads take turns.
+_PACKING = threading.Lock()
 
 
 class Rows(NamedTuple):
@@ -32,12 +35,11 @@ class GrowingRows:
 
     def _lay_out(self, dtype: np.dtype[Any], rooms: Ids) -> None:
         self._size, self._used = len(rooms), int(rooms.sum())
-        # The system lends memory for spare rows and the free tail only once they are written to.
-        self._start, self._end, self._limit = np.zeros((3, self._size * 9 // 8), np.int64)
-        self._incoming = np.zeros(len(self._start), np.int32)
+        self._start, self._end, self._limit = mapped_zeros((3, self._size * 9 // 8), np.int64)
+        self._incoming = mapped_zeros(self._start.shape, np.int32)
         limit = np.cumsum(rooms, out=self._limit[: self._size])
         self._end[: self._size] = np.subtract(limit, rooms, out=self._start[: self._size])
-        self._entries = np.empty((self._used + self._size) * 5 // 4, dtype)
+        self._entries = mapped_zeros((self._used + (self._used + self._size) // 8,), dtype)
 
     def view(self, size: int | None = None) -> Rows:
         """The rows, with empty ones added to make `size`. Valid until the next `reserve`."""
@@ -66,20 +68,24 @@ class GrowingRows:
             return
         sizes = self._end[moving] - self._start[moving] + counts[cramped]
         rooms = sizes + sizes // 4 + 1
-        if self._used + rooms.sum() <= len(self._entries):
+        # A large batch would use up the tail and leave as much behind in holes.
+        if 4 * rooms.sum() <= len(self._entries) - self._used:
             self._move_to_tail(moving, rooms)
         else:
             self.pack(rows, counts)
 
     def pack(self, rows: Indices | slice = slice(0), counts: Indices | int = 0) -> None:
         """Move every row to a new array, with room for `counts` more entries in `rows`."""
-        start, end, entries = self.view()
-        sizes = end - start
-        rooms = sizes.copy()
-        rooms[rows] += counts
-        self._lay_out(entries.dtype, rooms + rooms // 16)
-        _copy(entries, start, sizes, self._entries, self._start)
-        self._end[: self._size] += sizes
+        with _PACKING:
+            start, end, entries = self.view()
+            sizes = end - start
+            rooms = sizes.copy()
+            rooms[rows] += counts
+            rooms += rooms >> 4
+            self._lay_out(entries.dtype, rooms)
+            _copy(entries, start, sizes, self._entries, self._start)
+            self._end[: self._size] += sizes
+            del entries
 
     def take(self, rows: Indices, counts: Indices | None = None) -> tuple[Indices, Entries]:
         """Copies of the last `counts` entries of `rows`, or of all, and the row of each."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Floats, Ids, Indices, grown
+from recommender.arrays import Floats, Ids, Indices, mapped_zeros
 from recommender.rows import Entries, unsigned
 from recommender.search.selection import ANY_ID, NO_FLOOR, Sizes, clears, trim
 from recommender.search.simd import prefetch
@@ -58,12 +58,13 @@ class Lists(NamedTuple):
         heads["floor"] = heads["ceiling"] = np.where(owned, NO_FLOOR, np.inf)
         heads["floor_id"] = ANY_ID
         heads = np.concatenate([self.heads, heads])
-        others, dots = self.others, self.dots
-        if others.shape[1] < min(self.sizes.room, len(heads)):
-            wider = ((0, 0), (0, min(self.sizes.room, len(heads) * 5 // 4) - others.shape[1]))
-            others, dots = np.pad(others, wider), np.pad(dots, wider)
-        slots = first + owned.sum()
-        return Lists(heads, grown(others, slots), grown(dots, slots), self.sizes)
+        slots, (rows, width) = first + owned.sum(), self.others.shape
+        if slots <= rows and width >= min(self.sizes.room, len(heads)):
+            return self._replace(heads=heads)
+        shape = (2 * slots, min(self.sizes.room, len(heads) * 5 // 4))
+        others, dots = mapped_zeros(shape, np.int32), mapped_zeros(shape, np.float32)
+        others[:first, :width], dots[:first, :width] = self.others[:first], self.dots[:first]
+        return Lists(heads, others, dots, self.sizes)
 
 
 @subkernel

@@ -22,8 +22,10 @@ from recommender.search.simd import (
 from recommender.workers import lean_kernel, subkernel
 
 # The sample should hold about SAMPLED of a list's members. Guessing the floor at the RANK-th best
-# lets twice as many through as needed, and is too high about once in a hundred lists.
-SAMPLED, RANK = 6, 11
+# lets twice as many through as needed, and is too high for a few lists in a hundred.
+SAMPLED, RANK = 6, 10
+# How many likers ahead of the walk are fetched.
+AHEAD = 4 * STRIDE
 
 
 class Scratch(NamedTuple):
@@ -88,12 +90,13 @@ def _accumulate(likes: Likes, member: int, sums: Floats) -> int:
         prefetch(start, own[unsigned(min(like + 8, last))].other)
         prefetch(end, own[unsigned(min(like + 8, last))].other)
         soon = start[own[unsigned(min(like + 4, last))].other]
-        prefetch(likers, soon)
-        prefetch(likers, soon + STRIDE)
+        for ahead in range(0, AHEAD, STRIDE):
+            prefetch(likers, soon + ahead)
         tweet, weight = own[unsigned(like)].other, own[unsigned(like)].weight
         place, stop = start[tweet], end[tweet]
         steps += stop - place
         while place + STRIDE <= stop:
+            prefetch(likers, place + AHEAD)
             add_stride(sums, likers, place, weight)
             place += STRIDE
         while place < stop:
