@@ -1,0 +1,94 @@
+"""What staff can do to a member."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from tweetrate.accounts.links import link_create
+from tweetrate.accounts.models import Activity, Link, Member
+from tweetrate.accounts.sessions import sessions_end
+from tweetrate.base.models import Change
+from tweetrate.base.ticks import changes_record
+from tweetrate.feed.models import AtomKey
+from tweetrate.moderation.log import Action, log_record
+from tweetrate.moderation.models import Recount
+from tweetrate.moderation.recounts import recount_advance
+from tweetrate.moderation.rights import Refused, member_lock
+
+# Enough for all but the keenest voters. A task does what is left.
+_RECOUNT_SECONDS = 2
+
+
+@transaction.atomic
+def member_deactivate(member: Member, by: Member) -> None:
+    """Shut the member out. Their votes still count."""
+    _shut_out(member_lock(member, by))
+    _log(by, Action.DEACTIVATE, member)
+
+
+@transaction.atomic
+def member_reactivate(member: Member, by: Member) -> None:
+    """Let the member sign in again. No session, token or link comes back."""
+    if member_lock(member, by).suspended_at:
+        raise Refused("This member is suspended. Lift the suspension instead.")
+    Member.objects.filter(pk=member.pk).update(is_active=True)
+    _log(by, Action.REACTIVATE, member)
+
+
+def member_suspend(member: Member, by: Member) -> None:
+    """Shut the member out, and take their votes, claims and follows out of all that others see."""
+    with transaction.atomic():
+        _shut_out(member_lock(member, by))
+        Member.objects.filter(pk=member.pk).update(suspended_at=timezone.now())
+        _standing_changed(member)
+        _log(by, Action.SUSPEND, member)
+    recount_advance(member.pk, _RECOUNT_SECONDS)
+
+
+def member_unsuspend(member: Member, by: Member) -> None:
+    with transaction.atomic():
+        member_lock(member, by)
+        Member.objects.filter(pk=member.pk).update(suspended_at=None, is_active=True)
+        _standing_changed(member)
+        _log(by, Action.UNSUSPEND, member)
+    recount_advance(member.pk, _RECOUNT_SECONDS)
+
+
+@transaction.atomic
+def reset_link_make(member: Member, by: Member) -> str:
+    """Returns the link's path. Whoever holds it can become the member."""
+    current = member_lock(member, by)
+    if current.is_superuser or not current.is_active:
+        raise Refused("There are no reset links for superusers or deactivated members.")
+    log_record(by, Action.LINK, "a password reset", member.pk)
+    return link_create(Link.Purpose.RESET, member=member, by=by)
+
+
+@transaction.atomic
+def link_revoke(link: Link, by: Member) -> None:
+    log_record(by, Action.DELETE, str(link), link.member_id)
+    link.delete()
+
+
+def links_end(member: Member) -> None:
+    """Also for a change of rights: an older link must not open an account that now has more."""
+    Link.objects.filter(Q(member=member) | Q(created_by=member)).delete()
+
+
+def _shut_out(member: Member) -> None:
+    Member.objects.filter(pk=member.pk).update(is_active=False)
+    sessions_end(member)
+    member.tokens.all().delete()
+    AtomKey.objects.filter(member=member).delete()
+    links_end(member)
+
+
+def _standing_changed(member: Member) -> None:
+    # Waits for a vote that is being stored, so that the recount sees it.
+    Activity.objects.select_for_update().filter(pk=member.pk).first()
+    changes_record(Change.Kind.MEMBER, [member.pk])
+    Recount.objects.update_or_create(member=member, defaults={"next_tweet": 0})
+
+
+def _log(by: Member, action: Action, member: Member) -> None:
+    log_record(by, action, f"member {member.pk}", member.pk)
