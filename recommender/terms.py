@@ -30,8 +30,9 @@ _KATAKANA = r"\p{Script=Katakana}ー"
 _HIRAGANA = r"\p{Script=Hiragana}"
 _HAN = r"\p{Script=Han}"
 _SOUTHEAST = r"\p{Script=Thai}\p{Script=Lao}\p{Script=Khmer}\p{Script=Myanmar}"
+UNSPACED = _KATAKANA + _HIRAGANA + _HAN + _SOUTHEAST
 _LETTER = r"[\p{L}\p{M}\p{N}_]"
-_SPACED = rf"(?:(?![{_KATAKANA}{_HIRAGANA}{_HAN}{_SOUTHEAST}]){_LETTER})"
+_SPACED = rf"(?:(?![{UNSPACED}]){_LETTER})"
 _LINK = rf"https?://(?:[a-z0-9._~%:+-]{{1,64}}@)?(?<host>(?:{_SPACED}|[.-])+)[!-~]*"
 
 _TOKENS = regex.compile(
@@ -43,7 +44,8 @@ _TOKENS = regex.compile(
 )
 _LINKS = regex.compile(_LINK, regex.IGNORECASE)
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_HAS_LETTER = regex.compile(r"\p{L}")
+_HASUNSPACED = _KATAKANA + _HIRAGANA + _HAN + _SOUTHEAST
+_LETTER = regex.compile(r"\p{L}")
 _CHARACTERS = regex.compile(r"\P{M}\p{M}*")
 _BLANKS = regex.compile(r"[\p{Z}\p{Cc}]+")
 _IS_SPACED = regex.compile(_SPACED)
@@ -51,7 +53,7 @@ _IS_SPACED = regex.compile(_SPACED)
 
 def extract(text: str) -> list[str]:
     """The text's distinct terms, in order: `word`, `#hashtag` and `site:example.com`."""
-    tokens = _TOKENS.finditer(_fold(text))
+    tokens = _TOKENS.finditer(fold(text))
     return list(dict.fromkeys(term for token in tokens for term in _terms(token)))
 
 
@@ -60,8 +62,8 @@ def has_phrase(text: str, phrase: str) -> bool:
 
     A script without spaces marks no word's end, so there the phrase may lie anywhere.
     """
-    text = _BLANKS.sub(" ", _LINKS.sub(" ", _fold(text)))
-    phrase = _BLANKS.sub(" ", _fold(phrase)).strip(" ")
+    text = _BLANKS.sub(" ", _LINKS.sub(" ", fold(text)))
+    phrase = _BLANKS.sub(" ", fold(phrase)).strip(" ")
     start = text.find(phrase) if phrase else -1
     while start >= 0:
         if not _inside_word(text, start) and not _inside_word(text, start + len(phrase)):
@@ -75,7 +77,8 @@ def links(text: str) -> list[str]:
     return [link[0].rstrip(".,;:!?)]\"'") for link in _LINKS.finditer(text)]
 
 
-def _fold(text: str) -> str:
+def fold(text: str) -> str:
+    """The text in plain, lower-case letters, without invisible characters."""
     return _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).lower()
 
 
