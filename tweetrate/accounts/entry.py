@@ -61,7 +61,7 @@ def _join(request: HttpRequest, found: Link) -> HttpResponse:
             form.add_error("username", "Somebody has just taken that name.")
         else:
             auth.login(request, member)
-            return redirect("/welcome/")
+            return redirect("welcome")
     return render(request, "registration/join.html", {"form": form, "first": first})
 
 

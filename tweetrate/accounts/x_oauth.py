@@ -109,7 +109,7 @@ def _enter(request: HttpRequest, x_id: int, handle: str, state: dict[str, Any]) 
         return redirect("account")
     member, is_new = x_sign_in(x_id, handle, state["data"]["invitation"])
     auth.login(request, member)
-    return HttpResponseRedirect("/welcome/" if is_new else state["next"])
+    return redirect("welcome") if is_new else HttpResponseRedirect(state["next"])
 
 
 def _failure(request: HttpRequest, cause: str) -> HttpResponse:

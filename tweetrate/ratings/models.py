@@ -8,6 +8,7 @@ from tweetrate.base.clock import DAY, from_us, now_us
 
 _SNOWFLAKE_EPOCH_MS = 1_288_834_974_657
 _FIRST_SNOWFLAKE = 29_700_859_247
+FIRST_SNOWFLAKE_US = _SNOWFLAKE_EPOCH_MS * 1000
 # Fewer would say too much about who voted.
 FEWEST_LIKES_SHOWN = 3
 # Feeds and top lists show a tweet for this long after its latest like.
