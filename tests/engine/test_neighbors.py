@@ -114,26 +114,38 @@ def test_without_decay_mended_lists_equal_a_rebuild_bit_for_bit(members, tweets,
             assert np.isin(everybody[differs], changed).all()
 
 
-def test_many_small_rises_lift_an_outsider_into_a_list():
-    # Member 0 shares ever fewer of 600 likes with members 1 to 80, and 80 is far from its list.
-    twin = Twin(neighbors=5, half_life_days=None)
-    for member in range(81):
-        shared = 600 if member == 0 else 400 - 4 * member
-        own = range(1_000 * member, 1_000 * member + 600 - shared)
-        twin.engine.observe(*columns(votes := [(member, t, 1, 0) for t in [*range(shared), *own]]))
-        twin.reference.observe(votes)
-    twin.engine.compare(0)
-    everybody = np.arange(81)
+@pytest.mark.parametrize("crowded", [False, True])
+def test_small_rises_from_both_sides_never_pass_a_ceiling_unseen(monkeypatch, crowded):
+    # With credit to spare nobody is scanned again, so the bounds alone must notice.
+    monkeypatch.setattr(upkeep, "SWEPT_PER_STEP", 1e-6)
+    engine = Engine(Config(neighbors=5, half_life_days=None))
 
-    for tweet in range(80, 600):
-        twin.engine.observe(*columns([(80, tweet, 1, 0)]))
-        twin.engine.compare(0)
-        shared = tweet + 1
-        expected = shared / np.sqrt(600 * (520 + shared))
-        assert (80 in twin.engine.neighbors(0)[0]) == (expected > 380 / 600)
-    twin.reference.observe([(80, tweet, 1, 0) for tweet in range(80, 600)])
-    row = twin.reference.similarities(everybody, 0)[0]
-    twin.check(*twin.engine.neighbors(0), everybody, row)
+    def like(member, tweets):
+        engine.observe(*columns([(member, tweet, 1, 0) for tweet in tweets]))
+
+    def join(member, shared):
+        like(member, [*range(shared), *range(1_000 * member, 1_000 * member + 600 - shared)])
+
+    # Members 1 to 60 share ever fewer of their 600 likes with member 0.
+    for member in range(61):
+        join(member, 400 - 4 * member if member else 600)
+    engine.compare(0)
+    if crowded:
+        # Newcomers overflow the list, which raises its floor.
+        for member in range(61, 70):
+            join(member, 440 + member)
+            engine.compare(0)
+    lists = engine.neighborhoods._upkeep.lists
+    outsider = min(set(range(1, 61)) - set(lists.others[0, : lists.heads["size"][0]]))
+
+    for step in range(1, 60):
+        like(outsider, [600 - step])
+        like(0, [1_000 * outsider + step])
+        engine.compare(0)
+        head, dot = lists.heads[0], 400 - 4 * outsider + 2 * step
+        held = lists.dots[0, : head["size"]][lists.others[0, : head["size"]] == outsider]
+        assert held.tolist() == [dot] if len(held) else dot / np.sqrt(600 + step) < head["ceiling"]
+    assert len(held)
 
 
 def test_ties_go_by_id_when_everybody_likes_one_tweet():
