@@ -6,8 +6,6 @@ from tweetrate.accounts import entry, views
 
 urlpatterns = [
     path("login/", entry.SignInView.as_view(), name="login"),
-    # This shadows the admin's own form, which has no limit on guesses.
-    path("admin/login/", entry.SignInView.as_view()),
     path("login/x/", entry.x_start, name="x-start"),
     path("login/x/callback/", entry.x_finish, name="x-callback"),
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
