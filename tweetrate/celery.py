@@ -1,14 +1,18 @@
 """The Celery app. Only beat and the workers load it: web processes leave their work in rows."""
 
+import logging
 import os
 import time
 from collections.abc import Callable
 from typing import Any
 
-from celery import Celery, beat, signals
+from celery import Celery, Task, beat, signals
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tweetrate.settings")
+
+logger = logging.getLogger(__name__)
 
 SLOW_QUEUE = "slow"
 ENGINE_QUEUES = [f"engine-{share}" for share in range(settings.ENGINE_WORKERS)]
@@ -31,12 +35,21 @@ class Scheduler(beat.Scheduler):
         return super().tick(*args, **kwargs)
 
 
-app = Celery("tweetrate")
+class RepeatedTask(Task):
+    """Beat will fire it again, so a database that is down costs one line of log and no retry."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> None:
+        try:
+            super().__call__(*args, **kwargs)
+        except (OperationalError, InterfaceError) as error:
+            logger.error("The database failed %s: %s", self.name, error)
+
+
+app = Celery("tweetrate", task_cls=RepeatedTask)
 app.conf.update(
     broker_url=settings.REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}",
     broker_connection_max_retries=None,
     broker_channel_error_retry=True,
-    beat_scheduler="tweetrate.celery:Scheduler",
     task_default_queue=SLOW_QUEUE,
     task_ignore_result=True,
     worker_enable_remote_control=False,

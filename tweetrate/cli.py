@@ -17,6 +17,7 @@ Look after it
   link           print a one-time link: staff set-up, invitation or password reset
   import_votes   load a ratings file
   export_votes   write every vote as a table that `simulate` reads
+  learn          fit a ranking model now, and not at the daily time
   rebuild        remake the neighbourhoods and lists from the votes
   backup         write the whole database to a file
   restore        load such a file

@@ -99,7 +99,7 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    *sign_in.apps(X_CLIENT_ID),
+    *sign_in.APPS,
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -113,7 +113,6 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    *sign_in.middleware(X_CLIENT_ID),
 ]
 ROOT_URLCONF = "tweetrate.urls"
 TEMPLATES = [

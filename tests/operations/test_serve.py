@@ -108,6 +108,18 @@ def test_the_clock_jumps_years_ahead_and_back(install, tmp_path):
     crowd.check()
 
 
+def test_the_learn_task_runs_once_however_often_it_is_fired(install):
+    server = install()
+    server.start()
+    server.vote(*server.tokens("voter"), [1, 2])
+    eventually(lambda: server.query("SELECT 1 FROM feed_progress WHERE tick > 0"), seconds=120)
+
+    server.python("from tweetrate.feed.tasks import learn; learn.delay(); learn.delay()")
+
+    eventually(lambda: "No better model was found" in server.log.read_text())
+    assert server.query("SELECT votes FROM feed_rankingmodel") == [(2,)]
+
+
 def test_a_busy_port_or_data_folder_stops_the_start(install):
     server, other = install(), install()
     server.start()

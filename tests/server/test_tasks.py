@@ -9,9 +9,10 @@ from tweetrate.base.clock import DAY, HOUR, now_us
 from tweetrate.base.models import Change
 from tweetrate.base.ticks import changes_record
 from tweetrate.feed.keeper import Keeper
-from tweetrate.feed.models import Neighborhood, RankingModel, Score, Taste
+from tweetrate.feed.learning import learning_is_due, model_learn
+from tweetrate.feed.models import Neighborhood, Score, Taste
 from tweetrate.feed.packing import neighbors_unpack, ranking_unpack
-from tweetrate.feed.tasks import learn, prune_changes
+from tweetrate.feed.tasks import prune_changes
 from tweetrate.ratings.bulk import ratings_load
 from tweetrate.ratings.datasets import members_add, tweets_add
 from tweetrate.ratings.models import Rating
@@ -160,10 +161,10 @@ def test_a_learned_model_is_stored_as_text_and_reaches_the_workers(db):
     running = Keeper(0, 1)
     assert running.compare().engine.export_model() is None
 
-    learn()
-    learn()
+    assert learning_is_due()
+    run = model_learn()
 
-    run = RankingModel.objects.get()
+    assert not learning_is_due()
     assert run.adopted and run.score > run.formula_score
     for keeper in (running, Keeper(0, 1)):
         assert keeper.compare().engine.export_model() == run.data

@@ -34,7 +34,6 @@ def model_learn() -> RankingModel:
         votes=Rating.objects.count(), adopted=False, seconds=0, tick=clock_read().tick
     )
     engine = Replica().engine
-    engine.compare(int(time.time()))
     report = engine.learn()
     run.score, run.current_score = report.score, report.current_score
     run.formula_score, run.adopted = report.formula_score, report.adopted

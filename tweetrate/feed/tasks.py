@@ -6,9 +6,10 @@ from django.conf import settings
 
 from tweetrate.base.clock import now_us
 from tweetrate.base.models import Change
+from tweetrate.base.processes import Child
 from tweetrate.celery import ENGINE_QUEUES, app, every
 from tweetrate.feed.keeper import LONGEST_SLEEP_US, Keeper
-from tweetrate.feed.learning import learning_is_due, model_learn
+from tweetrate.feed.learning import learning_is_due
 from tweetrate.feed.library.upkeep import Librarian
 from tweetrate.feed.models import Progress
 
@@ -39,11 +40,18 @@ for _share, _queue in enumerate(ENGINE_QUEUES):
     )
 
 
+_learners: list[Child] = []
+
+
 @every(seconds=60)
 def learn() -> None:
-    """Daily, and sooner while the votes are doubling."""
-    if learning_is_due():
-        model_learn()
+    """Daily, and sooner while the votes are doubling.
+
+    In a process of its own, it holds up no import, and gives its memory back.
+    """
+    _learners[:] = [child for child in _learners if child.process.poll() is None]
+    if not _learners and learning_is_due():
+        _learners.append(Child("learn"))
 
 
 _librarian = Librarian()

@@ -6,15 +6,16 @@ from functools import lru_cache
 import numpy as np
 from django.core.management import CommandError
 from django.db import transaction
-from recommender.simulator.community import Community, generate
 
 from recommender import terms
+from recommender.simulator.community import Community, generate
 from tweetrate.accounts.activity import list_request
 from tweetrate.accounts.models import Account, Following, Member
 from tweetrate.base import sql
 from tweetrate.base.clock import SECOND
 from tweetrate.base.models import Change
 from tweetrate.base.ticks import changes_record
+from tweetrate.dashboard.tallies import tallies_update
 from tweetrate.ratings.bulk import Ints, ratings_load
 from tweetrate.ratings.datasets import has_real_votes, members_add
 from tweetrate.ratings.likes import likes_recount
@@ -38,6 +39,7 @@ def demo_prepare() -> Member:
         if has_real_votes() or Member.objects.filter(is_staff=True).exists():
             raise CommandError("This database has real members. The demo needs one of its own.")
         _load(_community(int(time.time()) // _DAY))
+        tallies_update()
     visitor = Member.objects.get(username=VISITOR)
     list_request(visitor.pk)
     return visitor

@@ -2,8 +2,12 @@ from typing import Any
 
 from celery.beat import Service
 
-from tweetrate.celery import app
+from tweetrate.celery import Scheduler, app
+<<<<<<< Updated upstream
 from tweetrate.operations.processes import ChildCommand
+=======
+from tweetrate.base.processes import ChildCommand
+>>>>>>> Stashed changes
 
 
 class Command(ChildCommand):
@@ -12,4 +16,4 @@ class Command(ChildCommand):
     def handle(self, **options: Any) -> None:
         app.loader.import_default_modules()
         app.finalize()
-        Service(app, max_interval=5).start()
+        Service(app, max_interval=5, scheduler_cls=Scheduler).start()

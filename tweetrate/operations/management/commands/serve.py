@@ -13,8 +13,8 @@ from filelock import FileLock, Timeout
 from tweetrate.accounts.links import link_create
 from tweetrate.accounts.models import Link, Member
 from tweetrate.base.commands import DatabaseCommand
+from tweetrate.base.processes import Child, children_stop
 from tweetrate.operations.listening import add_address_options, address_check, site_url
-from tweetrate.operations.processes import Child, children_stop
 
 
 class Command(DatabaseCommand):

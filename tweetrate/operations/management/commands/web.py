@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.urls import get_resolver
 
+from tweetrate.base.processes import ChildCommand
 from tweetrate.operations.listening import add_address_options, address_check, web_serve
-from tweetrate.operations.processes import ChildCommand
 
 
 class Command(ChildCommand):
@@ -17,13 +17,11 @@ class Command(ChildCommand):
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         address = address_check(host, port)
-        load = partial(_application, address)
-        load()  # Once here, so that forked workers share it.
-        web_serve(load, address, port)
+        web_serve(partial(_application, address), address, port)
 
 
 def _application(address: str) -> Any:
-    from tweetrate.wsgi import application  # Sets Django up, where workers are spawned.
+    from tweetrate.wsgi import application  # Sets Django up in each web worker.
 
     if not settings.PUBLIC_URL and address not in ("127.0.0.1", "::1"):
         # On a LAN with no TWEETRATE_URL, we cannot know by which name members reach us.

@@ -7,8 +7,8 @@ from celery.exceptions import SecurityWarning
 from django.core.management import CommandError
 from kombu.transport.sqlalchemy import Transport
 
+from tweetrate.base.processes import ChildCommand
 from tweetrate.celery import QUEUES, SLOW_QUEUE, app
-from tweetrate.operations.processes import ChildCommand
 
 
 class Command(ChildCommand):
@@ -20,8 +20,6 @@ class Command(ChildCommand):
     def handle(self, *, queue: str, **options: Any) -> None:
         if queue not in QUEUES:
             raise CommandError(f"The queues are {', '.join(QUEUES)}: see TWEETRATE_ENGINE_WORKERS.")
-        if queue == SLOW_QUEUE:
-            os.nice(5)
         # As a transport option, this would crash the SQLite transport.
         Transport.polling_interval = 1 if queue == SLOW_QUEUE else 0.5
         # Its warning about running as root concerns pickled messages, and we accept only JSON.
