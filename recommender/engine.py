@@ -154,8 +154,7 @@ class Engine:
     def most_liked(self, k: int, since: int) -> tuple[Ids, Ids]:
         """The tweets with most likes from `since` on, and those counts."""
         ids = self.store.tweets.ids
-        everything = np.arange(len(ids), dtype=np.int32)
-        counts = likes_since(self.store.by_tweet, everything, _time("since", since))
+        counts = likes_since(self.store.by_tweet, _time("since", since))
         liked = np.flatnonzero(counts)
         best = liked[np.lexsort((ids[liked], -counts[liked]))[: _list_length(k)]]
         return ids[best], counts[best]

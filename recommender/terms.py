@@ -44,8 +44,7 @@ _TOKENS = regex.compile(
 )
 _LINKS = regex.compile(_LINK, regex.IGNORECASE)
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
-_HASUNSPACED = _KATAKANA + _HIRAGANA + _HAN + _SOUTHEAST
-_LETTER = regex.compile(r"\p{L}")
+_HAS_LETTER = regex.compile(r"\p{L}")
 _CHARACTERS = regex.compile(r"\P{M}\p{M}*")
 _BLANKS = regex.compile(r"[\p{Z}\p{Cc}]+")
 _IS_SPACED = regex.compile(_SPACED)

@@ -13,7 +13,6 @@ from recommender.arrays import Floats
 from recommender.ranking.columns import columns
 from recommender.rows import Entries
 
-VOTES_USED = 128
 RIDGE = 1.5
 SHRINK = 10
 CORRELATION, REGRESSION, GENEROSITY = range(3)
@@ -30,10 +29,10 @@ class Agreement(NamedTuple):
 
 def agreement(votes: Entries, own: Floats, shared: Floats) -> Agreement:
     """own: as in `Covoters`; shared: as in `Circle`"""
-    means, theirs = own[:VOTES_USED, 3], shared[:, :VOTES_USED]
-    mine = np.sign(votes["value"][::-1][:VOTES_USED], dtype=np.float32) - means
-    voted, ones = np.abs(theirs), np.ones(len(mine), np.float32)
-    surprises = theirs - voted * means
+    means = own[:, 3].copy()
+    mine = np.sign(votes["value"][::-1][: len(own)], dtype=np.float32) - means
+    voted, ones = np.abs(shared), np.ones(len(mine), np.float32)
+    surprises: np.ndarray = shared - voted * means
     spreads = ((surprises * surprises) @ ones + 2) * (voted @ (mine * mine) + 2)
     correlations = surprises @ mine / np.sqrt(spreads)
     generosities = surprises @ ones / (voted @ ones + 5)

@@ -7,11 +7,10 @@ import numpy as np
 
 from recommender.arrays import Floats, Ids, Indices
 from recommender.ranking.clocks import RATES, faded
-from recommender.ranking.covoters import OWN_VOTES
 from recommender.ranking.moment import Moment
+from recommender.ranking.reach import MOST_OWN_VOTES, Reach
 from recommender.rows import Entries, Rows, unsigned
-
-VOTES_READ = 16_000
+from recommender.workers import Decorator
 
 # The views of a vote. The first are those of a like, one for each of the clocks' spans.
 (
@@ -31,7 +30,7 @@ LIKE = len(RATES) - 1
 HIDDEN, SHARED, FIRST_SLOT = range(3)
 
 # Sums may be taken in any order here, which lets the compiler add eight votes at a time.
-_vector_kernel = numba.njit(
+_vector_kernel: Decorator = numba.njit(  # type: ignore[call-overload]
     nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "nsz"}, _nrt=False
 )
 
@@ -79,10 +78,10 @@ class Circle(NamedTuple):
         return votes, sums
 
 
-def circle(moment: Moment, member: int, voters: Indices) -> Circle:
+def circle(moment: Moment, member: int, voters: Indices, reach: Reach) -> Circle:
     """Read the voters' latest votes: when not all can be read, more of the first voters'."""
-    own = moment.votes_of(member)[::-1][:OWN_VOTES]
-    depths = _depths(moment.sizes(voters))
+    own = moment.votes_of(member)[::-1][: reach.own_votes]
+    depths = _depths(moment.sizes(voters), reach.circle_votes)
     ends, size, scratch = depths.cumsum(), depths.sum(), moment.scratch.tweets
     tweets, slots = np.empty(size, np.int32), np.empty(size, np.int32)
     views = np.empty((VIEWS, size), np.float32)
@@ -92,26 +91,28 @@ def circle(moment: Moment, member: int, voters: Indices) -> Circle:
     found = _read(
         moment.by_member, voters, ends, moment.now, my_last, scratch, tweets, slots, views
     )
-    scratch[own["other"]] = scratch[tweets[:found]] = 0
+    scratch[own["other"]] = 0
     _follow_trails(ends, _PULLS, slots, views, shared)
     _fade(views)
     return Circle(tweets[:found], ends, slots, views, shared)
 
 
-def _depths(sizes: Ids) -> Ids:
-    if sizes.sum() <= VOTES_READ:
+def _depths(sizes: Ids, budget: int) -> Ids:
+    if sizes.sum() <= budget:
         return sizes
     shares = 1 / np.sqrt(np.arange(len(sizes)) + 20)
     # Raise one level over all shares until the budget is spent. Short rows fill up on the way.
     order = np.argsort(sizes / shares)
     spent = sizes[order].cumsum() - sizes[order]
-    level = ((VOTES_READ - spent) / shares[order][::-1].cumsum()[::-1]).max()
+    level = ((budget - spent) / shares[order][::-1].cumsum()[::-1]).max()
     return np.minimum(sizes, (level * shares).astype(np.int64) + 1)
 
 
 # How much the member's nth last tweet says of what comes next, in the short and the longer run.
 # The first row is for other tweets. It is not 0, which would breed slow, subnormal numbers.
-_PULLS = np.vstack([[1e-9, 1e-9], (1 + np.arange(OWN_VOTES)[:, None] / [2, 16]) ** -2]).astype("f4")
+_PULLS = np.vstack([[1e-9, 1e-9], (1 + np.arange(MOST_OWN_VOTES)[:, None] / [2, 16]) ** -2]).astype(
+    "f4"
+)
 
 
 @_vector_kernel
@@ -138,7 +139,7 @@ def _read(
                 slot = min(slot, HIDDEN)
             else:
                 # Without a branch, which would be mispredicted half of the time.
-                new = np.int32(slot == 0)
+                new = int(slot == 0)
                 tweets[unsigned(found)] = vote.other
                 slot += new * (FIRST_SLOT + found)
                 scratch[unsigned(vote.other)] = slot
@@ -149,6 +150,8 @@ def _read(
             views[FRESH_DISLIKE, at] = max(now - vote.time, 0)
             views[THEIR_LATEST, at] = back
         first = ends[voter]
+    for slot in range(found):
+        scratch[unsigned(tweets[slot])] = 0
     return found
 
 

@@ -7,12 +7,9 @@ import numpy as np
 from recommender.arrays import Floats, Indices
 from recommender.ranking.clocks import HOUR, MINUTE, faded
 from recommender.ranking.moment import Moment, best, first_at
+from recommender.ranking.reach import Reach
 from recommender.rows import Entries, Rows, unsigned
-from recommender.workers import kernel
-
-OWN_VOTES = 192
-CLOSEST = 160
-VOTES_READ = 20_000
+from recommender.workers import lean_kernel
 
 # What each shared tweet adds to a co-voter's traits.
 (
@@ -43,42 +40,54 @@ class Covoters(NamedTuple):
     own: Floats
 
 
-def covoters(moment: Moment, member: int, neighborhood: tuple[Indices, Floats] | int) -> Covoters:
+def covoters(
+    moment: Moment, member: int, neighborhood: tuple[Indices, Floats] | int, reach: Reach
+) -> Covoters:
     """neighborhood: the neighbours and their similarities, or how many to find among co-voters"""
-    votes = moment.votes_of(member)[-OWN_VOTES:]
+    votes = moment.votes_of(member)[-reach.own_votes :]
     given = np.zeros(0, np.int32) if isinstance(neighborhood, int) else neighborhood[0]
-    prior = 2 * moment.like_share - 1
-    found = _meet(votes, member, given, moment.by_tweet, prior, moment.scratch.members)
-    members, traits, own = found
-    sizes = moment.sizes(members).astype(np.float32)
-    similarities = np.zeros(len(members), np.float32)
+    room = len(given) + reach.tweet_votes
+    members, traits = np.empty(room, np.int32), np.empty((room, TRAITS), np.float32)
+    own, prior = np.empty((len(votes), 4), np.float32), 2 * moment.like_share - 1
+    found = _meet(
+        votes, member, given, moment.by_tweet, prior, moment.scratch.members, members, traits, own
+    )
+    members, traits = members[:found], traits[:found]
+    roots = moment.root_sizes.take(members)
+    similarities = np.zeros(found, np.float32)
     if isinstance(neighborhood, int):
         # Nobody keeps the neighbourhoods of the past, so a replay takes the cosine of the walk.
-        cosines = traits[:, BOTH_LIKED] / np.sqrt(sizes * len(votes)) / moment.like_share
-        neighbors = best(cosines, neighborhood)
+        cosines = traits[:, BOTH_LIKED] / (roots * len(votes) ** 0.5 * moment.like_share)
+        neighbors = best(cosines, min(neighborhood, reach.neighbors))
         similarities[neighbors] = cosines[neighbors]
     else:
         # A forgotten member stays in others' neighbourhoods until the next compare.
-        neighbors = np.flatnonzero(sizes[: len(given)])
+        neighbors = moment.sizes(given).nonzero()[0]
         similarities[neighbors] = neighborhood[1][neighbors]
-    shares = traits @ (1 / (np.ones(len(traits), np.float32) @ traits + np.float32(1e-9)))
-    closest = best(shares / np.sqrt(sizes + 5), CLOSEST)
+    shares = traits @ (1 / (np.ones(found, np.float32) @ traits + np.float32(1e-9)))
+    closest, neighbors = best(shares / roots, reach.closest), neighbors[: reach.neighbors]
     shares[closest] = -1
     chosen = np.concatenate([closest, neighbors[shares[neighbors] >= 0]])
-    return Covoters(members[chosen], traits[chosen], similarities[chosen], own)
+    return Covoters(members[chosen], traits.take(chosen, axis=0), similarities[chosen], own)
 
 
-@kernel
+@lean_kernel
 def _meet(
-    votes: Entries, member: int, given: Indices, by_tweet: Rows, prior: float, slots: Indices
-) -> tuple[Indices, Floats, Floats]:
+    votes: Entries,
+    member: int,
+    given: Indices,
+    by_tweet: Rows,
+    prior: float,
+    slots: Indices,
+    members: Indices,
+    traits: Floats,
+    own: Floats,
+) -> int:
+    """Fill `members` and `traits`, the `given` first, and `own`. Returns how many were met."""
     start, end, entries = by_tweet
-    members = np.empty(len(given) + VOTES_READ, np.int32)
-    traits = np.empty((len(members), TRAITS), np.float32)
-    own = np.empty((len(votes), 4), np.float32)
-    found, budget = len(given), VOTES_READ
-    for slot, other in enumerate(given):
-        members[slot], slots[other] = other, slot + 1
+    found, budget = len(given), len(members) - len(given)
+    for slot in range(len(given)):
+        members[slot], slots[given[slot]] = given[slot], slot + 1
         for trait in range(TRAITS):
             traits[slot, trait] = 0
     for back in range(len(votes)):
@@ -86,7 +95,7 @@ def _meet(
         first, last = start[mine.other], end[mine.other]
         place = first_at(entries, first, last, mine.time)
         # Of a viral tweet's voters, read those who came at about the same time as the member.
-        width = min(last - first, budget // min(len(votes) - back, 64))
+        width = min(last - first, budget // min(len(votes) - back, len(votes) // 2 + 1))
         low = min(max(first, place - width // 2), last - width)
         budget -= width
         rare = np.float32(1 / np.sqrt(last - first))
@@ -119,4 +128,4 @@ def _meet(
         own[back, 2], own[back, 3] = mine.time - entries[first].time, total / count
     for slot in range(found):
         slots[members[slot]] = 0
-    return members[:found], traits[:found], own
+    return found

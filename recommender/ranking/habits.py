@@ -5,17 +5,17 @@ import numpy as np
 from recommender.arrays import Floats
 from recommender.ranking.clocks import MINUTE
 from recommender.ranking.columns import log
-from recommender.ranking.covoters import OWN_VOTES
+from recommender.ranking.reach import MOST_OWN_VOTES
 from recommender.rows import Entries
 
 MEMBER_COLUMNS = 22
-_LATELY = 0.6 ** np.arange(OWN_VOTES, dtype=np.float32)
+_LATELY = 0.6 ** np.arange(MOST_OWN_VOTES, dtype=np.float32)
 _OWN_FLOORS = np.array([1, 1, 30], np.float32)
 
 
 def habits(all_votes: Entries, own: Floats, now: int) -> Floats:
     """own: as in `Covoters`"""
-    votes = all_votes[::-1][:OWN_VOTES]
+    votes = all_votes[::-1][: len(own)]
     if not len(votes):
         return np.zeros(MEMBER_COLUMNS, np.float32)
     ages, liked = np.maximum(now - votes["time"], 0), votes["value"] > 0
@@ -26,7 +26,7 @@ def habits(all_votes: Entries, own: Floats, now: int) -> Floats:
     mean = own.sum(axis=0) / len(votes)
     parts = (
         log(np.array([len(all_votes), session]), 1),
-        log(ages.take([0, 1, 4, OWN_VOTES], mode="clip"), 10),
+        log(ages.take([0, 1, 4, len(own)], mode="clip"), 10),
         [(np.count_nonzero(liked) + 1) / (len(votes) + 2), lately @ liked],
         mean,
         lately @ own,

@@ -1,5 +1,6 @@
 """Fitting a new model to the replayed past, and judging it on the latest votes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from recommender.ranking import lessons, listing, scoring
 from recommender.ranking.circle import VIEWS
 from recommender.ranking.model import Model
 from recommender.ranking.network import Batch, Network, Schedule, trained, untrained
-from recommender.ranking.replay import Replay
+from recommender.ranking.reach import PREDICTION
+from recommender.ranking.replay import Case, Replay
 from recommender.ranking.sources import Wants
 from recommender.results import LearnReport
 
@@ -31,8 +33,9 @@ class Course(NamedTuple):
 
 ATTENTION = Course(5_000, 32, Schedule(hidden=(32,), epochs=6, rate=0.01, decay=0.05))
 RANKER = Course(16_000, 32, Schedule(hidden=(64, 32), epochs=6, rate=0.004, decay=0.1))
-PREDICTOR = Course(5_000, 24, Schedule(hidden=(16,), epochs=6, rate=0.005, decay=1.0))
-TRIALS = 1_200
+PREDICTOR = Course(3_000, 24, Schedule(hidden=(16,), epochs=6, rate=0.005, decay=1.0))
+TRIALS = 1_000
+CASES_A_VOTE = 0.4
 
 
 class Learner:
@@ -80,7 +83,7 @@ class Learner:
         ) if adopted else current, report
 
     def _attention_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
-        cases = self._replay.cases(*span, budget, self._rng, likes=True)
+        cases = self._cases(span, budget, likes=True)
         taught = (lessons.attention_lesson(case, self._rng) for case in cases)
         return lessons.batches(taught, lessons.attention_slope, ATTENTION.batch, self._rng)
 
@@ -89,14 +92,14 @@ class Learner:
     ) -> list[Batch]:
         if attention is None:
             return []
-        cases = self._replay.cases(*span, budget, self._rng, likes=True)
+        cases = self._cases(span, budget, likes=True)
         taught = (lessons.ranking_lesson(case, attention, self._rng) for case in cases)
         return lessons.batches(taught, lessons.ranking_slope, RANKER.batch, self._rng)
 
     def _prediction_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
         if (self._replay.votes.value > 0).all():
             return []
-        cases = self._replay.cases(*span, budget, self._rng, likes=False)
+        cases = self._cases(span, budget, likes=False)
         taught = (lessons.prediction_lesson(case, self._rng) for case in cases)
         return lessons.batches(taught, lessons.prediction_slope, PREDICTOR.batch, self._rng)
 
@@ -116,28 +119,27 @@ class Learner:
     def _judge_lists(self, rivals: list[Model]) -> np.ndarray:
         """Each rival's nDCG on the lists that it would have served, or zeros on too few."""
         gains = []
-        for outlook, _, _, wanted in self._replay.cases(
-            *self._latest, TRIALS, self._rng, likes=True
-        ):
-            ids, ideal = outlook.moment.tweet_ids[wanted], DISCOUNTS[: len(wanted)].sum()
-            lists = {id(m): m for m in (rival if rival.learned else rivals[0] for rival in rivals)}
-            hits = {
-                k: np.isin(listing.ranking(outlook, m, TOP, Wants()).tweets, ids)
-                for k, m in lists.items()
-            }
-            found = (hits.get(id(rival), hits[id(rivals[0])]) for rival in rivals)
-            gains.append([hit @ DISCOUNTS[: len(hit)] / ideal for hit in found])
+        for case in self._cases(self._latest, TRIALS, likes=True):
+            formula = _gain(case, Model())
+            gains.append([_gain(case, rival) if rival.ranker else formula for rival in rivals])
         return np.mean(gains, axis=0) if len(gains) >= LEAST_TRIALS else np.zeros(len(rivals))
 
     def _judge_chances(self, rivals: list[Model]) -> np.ndarray:
         """One less each rival's mean squared error on the chance of a like, or zeros on too few."""
-        errors = [np.zeros((len(rivals), 0))]
-        for outlook, tweets, liked, _ in self._replay.cases(
-            *self._latest, TRIALS, self._rng, likes=False
-        ):
-            table = scoring.prediction_table(outlook, tweets)
-            errors.append(np.array([scoring.chances(table, m.predictor) - liked for m in rivals]))
-        squares = np.concatenate(errors, axis=1) ** 2
-        return (
-            1 - squares.mean(axis=1) if squares.shape[1] >= LEAST_TRIALS else np.zeros(len(rivals))
-        )
+        errors = []
+        for case in self._cases(self._latest, TRIALS // 2, likes=False):
+            table = scoring.prediction_table(case.outlook(PREDICTION), case.tweets)
+            chances = [scoring.chances(table, rival.predictor) for rival in rivals]
+            errors += list((np.column_stack(chances) - case.liked[:, None]) ** 2)
+        return 1 - np.mean(errors, axis=0) if len(errors) >= LEAST_TRIALS else np.zeros(len(rivals))
+
+    def _cases(self, span: tuple[int, int], most: int, *, likes: bool) -> Iterator[Case]:
+        # A young community's few votes are not worth going over again and again.
+        budget = min(most, int(CASES_A_VOTE * (span[1] - span[0])))
+        return self._replay.cases(*span, budget, self._rng, likes=likes)
+
+
+def _gain(case: Case, model: Model) -> float:
+    listed = listing.ranking(case.outlook(model.reach), model, TOP, Wants()).tweets
+    hits = np.isin(listed, case.scene.moment.tweet_ids[case.wanted])
+    return float(hits @ DISCOUNTS[: len(hits)] / DISCOUNTS[: len(case.wanted)].sum())

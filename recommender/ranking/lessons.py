@@ -11,6 +11,7 @@ from recommender.ranking.circle import FIRST_SLOT, VIEWS
 from recommender.ranking.network import Batch, Network
 from recommender.ranking.opinions import chance
 from recommender.ranking.pool import Pool
+from recommender.ranking.reach import LEARNED, PREDICTION
 from recommender.ranking.replay import Case
 from recommender.ranking.sources import Wants, pools
 
@@ -22,7 +23,8 @@ VOTES_A_CASE = 30
 
 def attention_lesson(case: Case, rng: np.random.Generator) -> Lesson | None:
     """Which voters had already cast which kinds of vote on the wanted tweets."""
-    circle = case.outlook.circle
+    outlook = case.outlook(LEARNED)
+    circle = outlook.circle
     slots = FIRST_SLOT + np.flatnonzero(np.isin(circle.tweets, case.wanted))
     if not len(slots):
         return None
@@ -30,11 +32,11 @@ def attention_lesson(case: Case, rng: np.random.Generator) -> Lesson | None:
     hits = np.zeros((len(circle.ends), VIEWS), np.float32)
     np.add.at(hits, circle.ends.searchsorted(votes, "right"), circle.views[:, votes].T)
     # Keep a sample of the voters, and let each stand for those left out.
-    odds, hit = 14 / np.arange(1, len(hits) + 1) ** 0.9, hits.any(axis=1)
+    odds, hit = 14 / np.arange(1, len(hits) + 1) ** 0.9, hits.sum(axis=1) > 0
     odds[hit] = np.maximum(odds[hit], 20 / hit.sum())
     kept = np.flatnonzero(rng.random(len(odds)) < odds)
     weights, totals = 1 / np.minimum(odds[kept, None], 1), circle.totals()
-    table = signals.of_voters(case.outlook, totals)[kept]
+    table = signals.of_voters(outlook, totals)[kept]
     if not hit[kept].any():
         return None
     return tuple(
@@ -52,14 +54,15 @@ def attention_slope(starts: Ids, sizes: Ids, totals: Floats, hits: Floats, logs:
 
 def ranking_lesson(case: Case, attention: Network, rng: np.random.Generator) -> Lesson | None:
     """The wanted tweets of the member's first pool, among a sample of the others."""
-    heed = scoring.heed(case.outlook, attention)
-    tweets = next(pools(case.outlook, heed.scores, Wants()), case.wanted[:0])
+    outlook = case.outlook(LEARNED)
+    heed = scoring.heed(outlook, attention)
+    tweets = next(pools(outlook, heed.scores, Wants()), case.wanted[:0])
     hits = np.isin(tweets, case.wanted)
     if not hits.any():
         return None
     odds = np.where(hits, 1, np.clip(12 / np.arange(1, len(tweets) + 1), 0.12, 1))
     kept = rng.random(len(tweets)) < odds
-    pool = Pool(case.outlook, tweets[kept], heed.weights)
+    pool = Pool(outlook, tweets[kept], heed.weights)
     table = scoring.ranking_table(pool, signals.table(signals.SHARED, pool))
     # A member on a spree says more than one with a single like, but not in proportion.
     weight = (hits.sum() / len(case.wanted)) ** 0.5 * min(hits.sum(), 10) ** 0.25
@@ -77,7 +80,7 @@ def ranking_slope(starts: Ids, sizes: Ids, counts: Floats, targets: Floats, logs
 
 def prediction_lesson(case: Case, rng: np.random.Generator) -> Lesson:
     kept = rng.permutation(len(case.tweets))[:VOTES_A_CASE]
-    table = scoring.prediction_table(case.outlook, case.tweets[kept])
+    table = scoring.prediction_table(case.outlook(PREDICTION), case.tweets[kept])
     return table.astype(np.float16), table[:, :1].copy(), case.liked[kept, None]
 
 
@@ -104,4 +107,4 @@ def batches(
 def _shares(values: Floats, starts: Ids, sizes: Ids) -> Floats:
     """Each value over the sum of its lesson's."""
     sums = np.add.reduceat(values.ravel(), starts * values.shape[1]) + 1e-30
-    return values / sums.repeat(sizes)[:, None]
+    return np.divide(values, sums.repeat(sizes)[:, None])

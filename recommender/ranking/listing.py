@@ -66,7 +66,7 @@ def _liked(outlook: Outlook, model: Model, k: int, wants: Wants) -> Iterator[Bat
     ):
         pool, scores, chances = scoring.score(outlook, tweets, heed.weights, model)
         hints = pool.taste[:, taste.WEIGHT]
-        scores = scores + DISTASTE * np.minimum(hints, 0)
+        scores += DISTASTE * np.minimum(hints, 0)
         # A member who dislikes nearly everything still gets the best of it.
         bar = min(PROBABLE_DISLIKE, _like_share(outlook) / 2)
         order = np.lexsort((outlook.moment.tweet_ids[tweets], -scores))
@@ -113,8 +113,11 @@ class _Arranger:
 
     def order(self, tweets: Indices, count: int) -> Ids:
         """The places of up to `count` tweets, in the order of showing."""
+        if not self._content.described[tweets].any():
+            return np.arange(min(len(tweets), count))
         authors = self._content.authors[tweets].tolist()
-        waiting, order = self._first_with_each_link(tweets), []
+        waiting = self._first_with_each_link(tweets)
+        order: list[int] = []
         while waiting and len(order) < count:
             turn, recent = 0, self._authors[-AUTHOR_GAP:]
             if authors[waiting[0]] >= 0 and authors[waiting[0]] in recent:

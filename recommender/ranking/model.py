@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from recommender.ranking.network import Network
+from recommender.ranking.reach import FORMULA, LEARNED, Reach
 
 FORMAT = "tweetrate-model"
 # Raise this when a signal changes its meaning but not its width.
@@ -32,6 +33,11 @@ class Model:
     @property
     def learned(self) -> bool:
         return bool(self.ranker or self.predictor)
+
+    @property
+    def reach(self) -> Reach:
+        """How far to read for a list."""
+        return LEARNED if self.ranker else FORMULA
 
     def to_json(self) -> str:
         parts = {part: _written(network) for part in PARTS if (network := getattr(self, part))}

@@ -23,6 +23,7 @@ class Scratch:
         self.members = np.zeros(members, np.int32)
         # The spare place is that of -1, the unknown tweet.
         self.tweets = np.zeros(tweets + 1, np.int32)
+        self.seated = np.zeros(tweets + 1, bool)
 
 
 class Latest(NamedTuple):
@@ -32,6 +33,9 @@ class Latest(NamedTuple):
     tweet: Indices
     value: Indices
     time: Ids
+
+    def part(self, rows: slice) -> "Latest":
+        return Latest(self.member[rows], self.tweet[rows], self.value[rows], self.time[rows])
 
 
 class Moment:
@@ -47,7 +51,7 @@ class Moment:
         times = self.latest.time if len(self.latest.time) else np.array([now])
         ages = now - times[np.minimum(VOTE_SPANS, len(times) - 1)]
         self.rates = np.append(RATES, 1 / np.maximum(ages, 1)).astype(np.float32)
-        self.like_share = ((self.latest.value > 0).sum() + 2) / (len(self.latest.value) + 3)
+        self.like_share = (int((self.latest.value > 0).sum()) + 2) / (len(self.latest.value) + 3)
         # The tweets that those votes like, the most lately liked first.
         self.liked, self._likes = _liked(*self.latest[1:], now, self.rates, self.scratch.tweets)
 
@@ -66,9 +70,14 @@ class Moment:
     def voters(self) -> int:
         return len(np.unique(self.latest.member))
 
+    @cached_property
+    def root_sizes(self) -> Floats:
+        """By member, about the length of their vector of votes. It is never near 0."""
+        return np.sqrt(self.by_member.end - self.by_member.start + 5, dtype=np.float32)
+
     def sizes(self, members: Indices) -> Ids:
         """How many votes each member has cast."""
-        return self.by_member.end[members] - self.by_member.start[members]
+        return self.by_member.end.take(members) - self.by_member.start.take(members)
 
     def last_times(self, members: Indices) -> Ids:
         """When each member last voted. All must have."""
@@ -83,18 +92,19 @@ class Moment:
 def best(scores: Floats, count: int) -> Ids:
     """The places of the `count` highest positive scores, best first, the earlier on a tie."""
     floor = np.partition(scores, -count)[-count] if 0 < count < len(scores) else 0
-    places = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
-    return places[np.argsort(-scores[places], kind="stable")[:count]]
+    places = (scores >= floor if floor > 0 else scores > 0).nonzero()[0]
+    return places[(-scores[places]).argsort(kind="stable")[:count]]
 
 
 def latest_votes(by_member: Rows, member_ids: Ids, count: int) -> Latest:
     start, end, entries = by_member
     voters = np.flatnonzero(end > start)
+    ages = -entries["time"][end[voters] - 1]
     # Sorted is one of a heap's shapes.
-    heap = voters[np.lexsort((member_ids[voters], -entries["time"][end[voters] - 1]))]
-    latest = Latest(*(np.empty(count, kind) for kind in (np.int32,) * 3 + (np.int64,)))
-    found = _merge(by_member, member_ids, heap, end[heap] - 1, *latest)
-    return Latest(*(column[:found] for column in latest))
+    heap = voters[np.lexsort((member_ids[voters], ages))]
+    members, tweets, values = np.empty((3, count), np.int32)
+    latest = Latest(members, tweets, values, np.empty(count, np.int64))
+    return latest.part(slice(_merge(by_member, member_ids, heap, end[heap] - 1, *latest)))
 
 
 @subkernel

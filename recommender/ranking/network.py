@@ -14,7 +14,7 @@ import numpy as np
 from recommender.arrays import Floats
 
 # Signals are held to the range that training saw, give or take: beyond it nothing is known.
-REACH = 5.0
+LIMIT = 5.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Network:
     def standard(self, signals: Floats) -> Floats:
         standard = signals - self.centre
         standard *= self.scale
-        return standard.clip(-REACH, REACH, out=standard)
+        return standard.clip(-LIMIT, LIMIT, out=standard)
 
 
 class Batch(NamedTuple):
@@ -61,8 +61,8 @@ def untrained(sample: Floats, outputs: int, plan: Schedule, rng: np.random.Gener
     for inputs, width in pairwise((sample.shape[1], *plan.hidden, outputs)):
         weights += [rng.normal(0, inputs**-0.5, (inputs, width)), np.zeros(width)]
     weights[-2] *= 0
-    centre, scale, *weights = (a.astype(np.float32) for a in (sample.mean(axis=0), scale, *weights))
-    return Network(centre, scale, weights)
+    arrays = [array.astype(np.float32) for array in (sample.mean(axis=0), scale, *weights)]
+    return Network(arrays[0], arrays[1], arrays[2:])
 
 
 def trained(

@@ -15,6 +15,7 @@ from recommender.ranking.content import Content
 from recommender.ranking.covoters import covoters
 from recommender.ranking.habits import habits
 from recommender.ranking.moment import Moment
+from recommender.ranking.reach import FORMULA, Reach
 from recommender.ranking.taste import Sample, Taste
 
 FOLLOWED_READ = 200
@@ -62,12 +63,12 @@ class Outlook:
     """`member` is -1 for somebody unknown. See `covoters` for `neighborhood`."""
 
     def __init__(
-        self, scene: Scene, member: int, neighborhood: tuple[Indices, Floats] | int
+        self, scene: Scene, member: int, neighborhood: tuple[Indices, Floats] | int, reach: Reach
     ) -> None:
         self.scene, self.moment, self.member = scene, scene.moment, member
         self.votes = self.moment.votes_of(member)
-        self.covoters = covoters(self.moment, member, neighborhood)
-        self.circle = circle(self.moment, member, self.covoters.members)
+        self.covoters = covoters(self.moment, member, neighborhood, reach)
+        self.circle = circle(self.moment, member, self.covoters.members, reach)
         self.taste = Taste(scene.sample, member)
 
     @cached_property
@@ -99,7 +100,7 @@ class Outlook:
         if len(members) < MIN_FOLLOWS:
             return Followed(members[:0], np.zeros(0, np.float32), np.zeros(0, np.float32))
         active = np.argsort(-self.moment.last_times(members), kind="stable")[:FOLLOWED_READ]
-        around = circle(self.moment, self.member, members[active].astype(np.int32))
+        around = circle(self.moment, self.member, members[active].astype(np.int32), FORMULA)
         likes, freshness = (
             around.scores(np.tile(views, (len(active), 1)))
             for views in (np.eye(VIEWS, dtype=np.float32)[LIKE], FRESH_VIEWS)

@@ -12,8 +12,9 @@ import numpy as np
 from recommender.arrays import Ids, Indices
 from recommender.graph import FollowGraph
 from recommender.ranking.content import Content
-from recommender.ranking.moment import Latest, Moment, first_at, latest_votes
+from recommender.ranking.moment import Moment, first_at, latest_votes
 from recommender.ranking.outlook import Outlook, Scene
+from recommender.ranking.reach import Reach
 from recommender.rows import Rows
 from recommender.store import VoteStore
 from recommender.workers import lean_kernel
@@ -34,10 +35,15 @@ class Case(NamedTuple):
     wanted: the tweets that they went on to like, of those that anybody had voted on
     """
 
-    outlook: Outlook
+    scene: Scene
+    member: int
+    neighbors: int
     tweets: Indices
     liked: np.ndarray
     wanted: Indices
+
+    def outlook(self, reach: Reach) -> Outlook:
+        return Outlook(self.scene, self.member, self.neighbors, reach)
 
 
 class Replay:
@@ -48,7 +54,7 @@ class Replay:
     ) -> None:
         self._store, self._content, self._graph, self._neighbors = store, content, graph, neighbors
         latest = latest_votes(store.by_member, store.members.ids, VOTES_REPLAYED)
-        self.votes = Latest(*(column[::-1] for column in latest))
+        self.votes = latest.part(slice(None, None, -1))
         self.size = len(self.votes.time)
         self.first = int(self.size * WARM_UP)
         self._horizon = max(int(self.size * HORIZON), 10)
@@ -64,8 +70,8 @@ class Replay:
         for done, stop in enumerate(stops):
             time = int(self.votes.time[stop])
             scene = self.scene(time)
-            members, tweets, values, _ = (
-                c[stop : min(stop + self._horizon, last)] for c in self.votes
+            members, tweets, values, _ = self.votes.part(
+                slice(stop, min(stop + self._horizon, last))
             )
             start, end, _ = scene.moment.by_tweet
             wanted = (values > 0) & (end[tweets] > start[tweets])
@@ -75,8 +81,8 @@ class Replay:
             budget -= len(asked)
             for member in asked.tolist():
                 own = members == member
-                outlook = Outlook(scene, member, self._neighbors)
-                yield Case(outlook, tweets[own], values[own] > 0, tweets[own & wanted])
+                votes = tweets[own], values[own] > 0, tweets[own & wanted]
+                yield Case(scene, member, self._neighbors, *votes)
 
     def scene(self, time: int) -> Scene:
         """Every vote before `time`, and none from then on."""

@@ -20,6 +20,7 @@ from recommender.ranking.learning import Learner
 from recommender.ranking.model import Model
 from recommender.ranking.moment import Moment
 from recommender.ranking.outlook import Outlook, Scene
+from recommender.ranking.reach import PREDICTION, Reach
 from recommender.ranking.replay import Replay
 from recommender.ranking.sources import POOL, Wants
 from recommender.ranking.tallies import NEVER
@@ -61,7 +62,7 @@ class Scorer:
             else (Wants(since, self._store.tweets.find(ids)) for ids in exclude)
         )
         with _one_blas_thread():
-            asked = zip(self._outlooks(members, now), wants, strict=False)
+            asked = zip(self._outlooks(members, now, self.model.reach), wants, strict=False)
             return [listing.ranking(outlook, self.model, k, want) for outlook, want in asked]
 
     def predict(self, members: Indices, tweets: Indices, now: int) -> NDArray[np.float64]:
@@ -70,7 +71,7 @@ class Scorer:
         distinct, starts = np.unique(members[order], return_index=True)
         with _one_blas_thread():
             for outlook, rows in zip(
-                self._outlooks(distinct, now), np.split(order, starts[1:]), strict=False
+                self._outlooks(distinct, now, PREDICTION), np.split(order, starts[1:]), strict=False
             ):
                 for part in np.array_split(rows, len(rows) // (16 * POOL) + 1):
                     asked, places = np.unique(tweets[part], return_inverse=True)
@@ -86,7 +87,7 @@ class Scorer:
 
     def load(self, text: str, now: int) -> None:
         """Use a stored model, after a trial run: it may have been trained on other signals."""
-        model, outlook = Model.from_json(text), Outlook(self.scene(now), -1, 0)
+        model, outlook = Model.from_json(text), Outlook(self.scene(now), -1, 0, PREDICTION)
         try:
             weights = scoring.heed(outlook, model.attention).weights
             scoring.score(outlook, np.array([-1], np.int32), weights, model)
@@ -107,13 +108,13 @@ class Scorer:
         """Call before any change to the store or the texts: a scene is a view of them."""
         self._scene = None
 
-    def _outlooks(self, members: Indices, now: int) -> Iterator[Outlook]:
+    def _outlooks(self, members: Indices, now: int, reach: Reach) -> Iterator[Outlook]:
         for first in range(0, len(members), MEMBERS_AT_ONCE):
             some, scene = members[first : first + MEMBERS_AT_ONCE], self.scene(now)
             for member, others, alike in zip(
                 some.tolist(), *self._neighborhoods.top(some), strict=True
             ):
-                yield Outlook(scene, member, (others[others >= 0], alike[others >= 0]))
+                yield Outlook(scene, member, (others[others >= 0], alike[others >= 0]), reach)
 
 
 @cache

@@ -11,7 +11,6 @@ import numpy as np
 from recommender.arrays import Floats
 from recommender.ranking import tallies, taste
 from recommender.ranking.columns import columns, log
-from recommender.ranking.covoters import OWN_VOTES
 from recommender.ranking.opinions import opinions
 from recommender.ranking.outlook import Outlook
 from recommender.ranking.pool import Pool
@@ -29,7 +28,7 @@ def of_voters(outlook: Outlook, totals: Floats) -> Floats:
     """A row for each voter of the circle, from which the model decides whom to heed."""
     moment, members, traits = outlook.moment, outlook.covoters.members, outlook.covoters.traits
     shared = outlook.circle.shared
-    mine = np.sign(outlook.votes["value"][::-1][:OWN_VOTES], dtype=np.float32)
+    mine = np.sign(outlook.votes["value"][::-1][: shared.shape[1]], dtype=np.float32)
     return columns(
         log(traits, 0.01),
         log(traits / (traits.max(axis=0, initial=0) + 1e-6), 0.02),

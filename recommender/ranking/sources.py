@@ -12,10 +12,12 @@ import numpy as np
 from recommender.arrays import Floats, Indices
 from recommender.ranking.moment import best
 from recommender.ranking.outlook import Outlook
-from recommender.ranking.tallies import NEVER, likes_since
+from recommender.ranking.tallies import NEVER, count_likes
+from recommender.rows import Rows
+from recommender.workers import lean_kernel
 
 POOL = 208
-# A source is asked for this many times its seats, since some will be barred or already seated.
+# A source is asked for this many times the seats so far, since some of its offers will be taken.
 SLACK = 2
 
 
@@ -35,7 +37,8 @@ def circle_likes(outlook: Outlook, scores: Floats, count: int) -> Indices:
 
 
 def followed_likes(outlook: Outlook, _: Floats, count: int) -> Indices:
-    return outlook.followed.tweets[best(outlook.followed.freshness, count)]
+    tweets, _, freshness = outlook.followed
+    return tweets[best(freshness, count)] if len(tweets) else tweets
 
 
 def own_taste(outlook: Outlook, _: Floats, count: int) -> Indices:
@@ -72,24 +75,33 @@ def pools(outlook: Outlook, scores: Floats, wants: Wants) -> Iterator[Indices]:
 
 
 def _seat(outlook: Outlook, scores: Floats, since: int, barred: Indices) -> Indices:
-    moment, seated, free = outlook.moment, [], POOL
-    taken = moment.scratch.tweets
-    # Sources may use the scratch table themselves on first being asked.
-    _ = outlook.followed
-    taken[barred] = 1
+    by_tweet, taken = outlook.moment.by_tweet, outlook.moment.scratch.seated
+    pool, size = np.empty(POOL, np.int32), 0
+    taken[barred] = True
     for source, seats in SOURCES:
-        seats = min(seats, free)
-        count = SLACK * seats + POOL - free
-        while True:
+        full = min(size + seats, POOL)
+        count = SLACK * full
+        while size < full:
             offered = source(outlook, scores, count)
-            tweets = offered[taken[offered] == 0]
-            tweets = tweets[likes_since(moment.by_tweet, tweets, since, 1) > 0][:seats]
-            if len(tweets) == seats or len(offered) < count:
+            if len(offered):
+                size = _admit(offered, by_tweet, since, taken, pool[:full], size)
+            if len(offered) < count:
                 break
             count *= 4
-        taken[tweets] = 1
-        seated.append(tweets)
-        free -= len(tweets)
-    pool = np.concatenate(seated)
-    taken[barred] = taken[pool] = 0
-    return pool
+    taken[barred] = taken[pool[:size]] = False
+    return pool[:size]
+
+
+@lean_kernel
+def _admit(
+    offered: Indices, by_tweet: Rows, since: int, taken: np.ndarray, pool: Indices, size: int
+) -> int:
+    """Add the free tweets that somebody has liked since then, until the pool is full."""
+    for place in range(len(offered)):
+        tweet = offered[place]
+        if size == len(pool):
+            break
+        if not taken[tweet] and count_likes(by_tweet, tweet, since, 1):
+            pool[size], taken[tweet] = tweet, True
+            size += 1
+    return size

@@ -6,7 +6,7 @@ from recommender.arrays import Floats, Ids, Indices, grown
 from recommender.ranking.clocks import RATES, faded
 from recommender.ranking.moment import VOTE_SPANS, Moment
 from recommender.rows import Rows, unsigned
-from recommender.workers import lean_kernel
+from recommender.workers import lean_kernel, subkernel
 
 VOTES_READ = 4_096
 VOTERS_SIZED = 32
@@ -29,31 +29,40 @@ class Tallies:
 
     def of(self, tweets: Indices) -> Floats:
         """(tweets, COLUMNS)"""
-        moment, new = self._moment, tweets[(self._slots[tweets] == 0) & (tweets >= 0)]
+        moment, new = self._moment, tweets[(self._slots.take(tweets) == 0) & (tweets >= 0)]
         if len(new):
             first, self._size = self._size, self._size + len(new)
             self._tallies = grown(self._tallies, self._size)
             rows = moment.by_member, moment.by_tweet
             _tally(*rows, new, moment.now, moment.rates, self._tallies[first:])
             self._slots[new] = np.arange(first, self._size)
-        return self._tallies[self._slots[tweets]]
+        return self._tallies.take(self._slots.take(tweets), axis=0)
 
 
-def likes_since(by_tweet: Rows, tweets: Indices, since: int, most: int = 2**62) -> Ids:
-    """How many like each tweet from `since` on, counting no further than `most`."""
-    counts = np.zeros(len(tweets), np.int64)
-    _count_likes(by_tweet, tweets, since, most, counts)
+def likes_since(by_tweet: Rows, since: int) -> Ids:
+    """How many like each tweet from `since` on."""
+    counts = np.zeros(len(by_tweet.start), np.int64)
+    _count_all(by_tweet, since, counts)
     return counts
 
 
-@lean_kernel
-def _count_likes(by_tweet: Rows, tweets: Indices, since: int, most: int, counts: Ids) -> None:
+@subkernel
+def count_likes(by_tweet: Rows, tweet: int, since: int, most: int) -> int:
     start, end, entries = by_tweet
-    for row in range(len(tweets)):
-        for at in range(end[tweets[row]] - 1, start[tweets[row]] - 1, -1):
-            if entries[at].time < since or counts[row] == most:
-                break
-            counts[row] += entries[at].value > 0 and not entries[at].taste_only
+    count = 0
+    for at in range(end[tweet] - 1, start[tweet] - 1, -1):
+        if entries[at].time < since:
+            break
+        count += entries[at].value > 0 and not entries[at].taste_only
+        if count == most:
+            break
+    return count
+
+
+@lean_kernel
+def _count_all(by_tweet: Rows, since: int, counts: Ids) -> None:
+    for tweet in range(len(counts)):
+        counts[tweet] = count_likes(by_tweet, tweet, since, len(by_tweet.entries))
 
 
 @lean_kernel
@@ -76,7 +85,7 @@ def _tally(
             if count < VOTERS_SIZED:
                 lightness += 1 / np.sqrt(by_member.end[vote.other] - by_member.start[vote.other])
             tallies[row, FIRST_AGE] = age
-            ages += age
+            ages += float(age)
             count += 1
             if count == VOTES_READ:
                 break
