@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 from django.contrib import admin
 from django.db import connection, transaction
 from django.db.models import Count
@@ -69,9 +70,11 @@ def _texts_add(members: int) -> None:
 def _lists_add(members: np.ndarray, rng: np.random.Generator) -> None:
     """Rows of the real size. What they recommend is nothing to the admin's speed."""
     tick, liked = clock_read().tick, np.array(Tweet.objects.values_list("pk", flat=True)[:20_000])
+    width = settings.ENGINE_CONFIG.neighbors
     for batch in sql.batches(members.tolist()):
         near = [
-            (one, tick, neighbors_pack(rng.choice(members, 60), rng.random(60))) for one in batch
+            (one, tick, neighbors_pack(rng.choice(members, width), rng.random(width)))
+            for one in batch
         ]
         sql.insert(Neighborhood, "member_id, tick, entries", near)
         lists = (community_ranking(rng.choice(liked, 200), rng.random(200)) for _ in batch)
