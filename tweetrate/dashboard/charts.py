@@ -12,6 +12,10 @@ def count(value: float) -> str:
     return f"{value:,.0f}"
 
 
+def count_up_to(value: int, limit: int) -> str:
+    return count(value) + "+" * (value >= limit)
+
+
 def percent(value: float) -> str:
     return f"{value:.0%}"
 

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
+from django.db.models import Count
+
 from tweetrate.accounts.models import Member
 from tweetrate.base.clock import DAY, now_us
 from tweetrate.dashboard.columns import excerpt, time_text
@@ -90,7 +92,8 @@ def entries_of(member: Member, stored: StoredList) -> list[Entry]:
 def diagnose(member: Member) -> Diagnosis:
     stored, neighbors = stored_list(member.pk), neighbors_of(member.pk)
     entries = entries_of(member, stored)
-    votes = Counter(member.ratings.values_list("value", "reach"))
+    kinds = member.ratings.values_list("value", "reach").annotate(count=Count("*"))
+    votes = Counter({(value, reach): count for value, reach, count in kinds})
     likes = votes[1, Rating.Reach.SHARED] + votes[1, Rating.Reach.ARCHIVE]
     made_us = Score.objects.filter(pk=member.pk).values_list("computed_us", flat=True).first()
     taste = Taste.objects.filter(pk=member.pk).values_list("terms", flat=True).first() or []

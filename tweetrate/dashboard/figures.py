@@ -7,7 +7,7 @@ from typing import Any
 
 from recommender import Reason
 from tweetrate.base.clock import DAY, from_us, now_us
-from tweetrate.dashboard.charts import Bars, Columns, count, percent, seconds
+from tweetrate.dashboard.charts import Bars, Columns, count, count_up_to, percent, seconds
 from tweetrate.dashboard.columns import time_text
 from tweetrate.dashboard.diagnosis import SLOW_ENGINE_SECONDS
 from tweetrate.dashboard.models import Day, HalfHour, Tally
@@ -43,7 +43,7 @@ def dashboard_figures() -> dict[str, Any]:
     return {
         "tallied": time_text(tally.tallied_us),
         "engine_is_slow": lag > SLOW_ENGINE_SECONDS,
-        "open_reports": count(waiting) + "+" * (waiting == _MOST_REPORTS_COUNTED),
+        "open_reports": count_up_to(waiting, _MOST_REPORTS_COUNTED),
         "tiles": {**(tiles if tally.tallied_us else {}), "Engine lag": seconds(lag)},
         "charts": [
             *_daily_charts(days, shares),

@@ -30,9 +30,8 @@ def sees_private(request: HttpRequest) -> bool:
 
 
 class ListAdmin(admin.ModelAdmin):
-    # For each kind of name in a search (member, tweet, account), the column that holds its key.
+    # For each kind of name in a search (member, tweet, account), the indexed column of its key.
     search_by: Mapping[str, str] = {}
-    search_unindexed: Sequence[str] = ()
     # What the plain words of a search are looked for in, and how the hint calls that.
     search_in: Sequence[str] = ()
     search_words = ""

@@ -100,7 +100,7 @@ class Walk(ChangeList):
 
     def _look(self, first: int, wanted: int) -> tuple[list[int], int | None]:
         """Matching keys from `first` down, and where to go on if some rows were not looked at."""
-        if self.search.keys.keys() - set(self.model_admin.search_unindexed):
+        if self.search.keys:
             # An index gives these few rows. The sum keeps the planner from walking the key instead.
             key = ExpressionWrapper(F("pk") + 0, BigIntegerField())
             named = self.queryset.alias(key=key).filter(key__lte=first).order_by("-key")

@@ -4,7 +4,8 @@ from typing import Any
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -12,6 +13,7 @@ from django.urls import URLPattern, path, reverse
 from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Following, Link, Member
 from tweetrate.dashboard.admins.groups import RightsAdmin
+from tweetrate.dashboard.charts import count_up_to
 from tweetrate.dashboard.columns import column, link_column, list_url
 from tweetrate.dashboard.deeds import Deed
 from tweetrate.dashboard.diagnosis import diagnose
@@ -31,6 +33,8 @@ from tweetrate.moderation.rights import (
 from tweetrate.ownership.deletion import member_delete
 from tweetrate.ratings.models import Claim, Rating
 
+# Fifty members with large archives would hold up the list. A member's page has the full count.
+_MOST_COUNTED = 2000
 _RIGHTS = ("is_staff", "is_superuser", "groups", "user_permissions")
 
 
@@ -141,7 +145,7 @@ class MemberAdmin(RightsAdmin):
     fieldsets = (
         (None, {"fields": ("username", "standing", "suspended_at", "date_joined", "imported")}),
         ("On X", {"fields": ("account", "x_id", "x_proved", "tweets_published")}),
-        ("Here", {"fields": ("rated", "extension", "extension_version")}),
+        ("Here", {"fields": ("tweets_rated", "extension", "extension_version")}),
         ("Rights", {"fields": _RIGHTS}),
     )
 
@@ -149,12 +153,12 @@ class MemberAdmin(RightsAdmin):
     account = link_column("X account", "x_account")
     x_id = column("X id", lambda member: member.x_account and member.x_account.x_id)
     extension = column("uses the extension", lambda member: member.uses_extension, boolean=True)
-    rated = column("tweets rated", lambda member: member.rated_count or 0)
+    rated = column("tweets rated", lambda row: count_up_to(row.counted, _MOST_COUNTED))
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Member]:
-        standing = Rating.objects.filter(member=OuterRef("pk")).exclude(value=0)
-        counted = standing.values("member").annotate(count=Count("*")).values("count")
-        return super().get_queryset(request).annotate(rated_count=Subquery(counted))
+        counted = """SELECT COUNT(*) FROM (SELECT 1 FROM ratings_rating r
+                     WHERE r.member_id = accounts_member.id AND r.value != 0 LIMIT %s) votes"""
+        return super().get_queryset(request).annotate(counted=RawSQL(counted, [_MOST_COUNTED]))
 
     def has_change_permission(self, request: HttpRequest, obj: Member | None = None) -> bool:
         staff = member_of(request)

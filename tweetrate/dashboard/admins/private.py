@@ -58,7 +58,6 @@ class ClaimAdmin(PrivateAdmin):
     list_select_related = ("member", "tweet")
     list_filter = (field_choice("visibility", "visibility", Visibility), lately("sent", "sent_us"))
     search_by = {"member": "member", "tweet": "tweet", "account": "author"}
-    search_unindexed = ("account",)
     search_in, search_words = ("text",), "words of the text"
 
     sender = link_column("member", "member")
