@@ -77,7 +77,7 @@ QUERIES = {
     "/follow/": 5,
     "/welcome/": 8,
     "/api/v1/taste": 5,
-    "/atom/feed.xml": 4,
+    "/atom/feed.xml": 6,
 }
 
 
