@@ -9,7 +9,16 @@ import requests
 
 from benchmarks.installs import DATABASES, empty_install
 
-PAGES = ["/", "/top/", "/top/?period=week", "/seen/", "/taste/", "/follow/", "/welcome/", "/library/"]
+PAGES = [
+    "/",
+    "/top/",
+    "/top/?period=week",
+    "/seen/",
+    "/taste/",
+    "/follow/",
+    "/welcome/",
+    "/library/",
+]
 FILTERS = ["vote=dislike", "source=archive&until=2018-01-01", "holds=links"]
 REPEATS = 15
 

@@ -1,15 +1,45 @@
+from functools import partial
+
 import pytest
-from django.test import Client
+from playwright.sync_api import expect
+
+from tests.site.world import signed_in, world_make
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture
 def site(member):
-    """A browser-like client in which `member` is signed in."""
-    client = Client(headers={"accept": "text/html,*/*;q=0.8"})
-    client.force_login(member)
-    return client
+    return signed_in(member)
 
 
 @pytest.fixture
 def others(make_member):
     return [make_member(f"other{number}") for number in range(6)]
+
+
+@pytest.fixture
+def make_world(make_member, api, vote, refresh):
+    return partial(world_make, make_member, api, vote, refresh)
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser tab. A script's error, or anything that the page's policy blocks, fails the test."""
+    context, faults = browser.new_context(viewport={"width": 1100, "height": 700}), []
+    context.on("weberror", lambda event: faults.append(event.error))
+    context.on(
+        "console", lambda line: "Content Security Policy" in line.text and faults.append(line.text)
+    )
+    yield context.new_page()
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def sign_in(tab, live_server):
+    def enter(member):
+        session = signed_in(member).cookies["sessionid"].value
+        tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+
+    return enter

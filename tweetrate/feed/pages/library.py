@@ -35,7 +35,7 @@ class SearchForm(forms.Form):
     q = forms.CharField(
         max_length=200,
         required=False,
-        widget=forms.SearchInput({"placeholder": "Words, #tags, from:author"}),
+        widget=forms.SearchInput({"placeholder": "Words, #tag, from:name"}),
     )
     vote = _choice("Vote", "Likes and dislikes", like="Likes", dislike="Dislikes")
     holds = _choice("Tweets", "All", pictures="With pictures", links="With links", bare="No text")

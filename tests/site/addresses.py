@@ -1,0 +1,106 @@
+"""Every URL of the site, and what a GET of it answers to a stranger and to a plain member.
+
+A new URL fails test_walk.py until it has its line here. The payload and accessibility tests then
+visit it too.
+"""
+
+from typing import NamedTuple
+
+from django.apps import apps
+from django.urls import get_resolver, reverse
+
+SIGN_IN = "sign in"
+
+
+class Address(NamedTuple):
+    stranger: int | str
+    member: int | str
+    # Filled in from the `world` fixture.
+    query: str = ""
+
+
+PAGE, ACTION, API = Address(SIGN_IN, 200), Address(SIGN_IN, 405), Address(401, 200)
+ADDRESSES = {
+    "feed": PAGE,
+    "top": PAGE,
+    "seen": PAGE,
+    "library": PAGE,
+    "taste": PAGE,
+    "taste-terms": ACTION,
+    "mutes": ACTION,
+    "follow": PAGE,
+    "welcome": PAGE,
+    "atom-settings": PAGE,
+    "atom": Address(404, 404),
+    "report": Address(SIGN_IN, 200, "tweet={tweet}"),
+    "login": Address(200, 200),
+    "logout": Address(405, 405),
+    "link": Address(200, 200, "key={invitation}"),
+    "x-start": Address(405, 405),
+    "x-callback": Address(404, 404),
+    "account": PAGE,
+    "password": PAGE,
+    "unlink-x": ACTION,
+    "clear-follows": ACTION,
+    "delete-account": PAGE,
+    "invitations": Address(SIGN_IN, 403),
+    "import": PAGE,
+    "export": PAGE,
+    "connect": Address(SIGN_IN, 200, f"key={'a' * 64}&name={{device}}"),
+    "devices": PAGE,
+    "device-revoke": ACTION,
+    "extension": PAGE,
+    "extension-download": PAGE,
+    "extension-signed": Address(SIGN_IN, 404),
+    "healthz": Address(200, 200),
+    "readyz": Address(401, 401),
+    "metrics": Address(401, 401),
+    "api:votes": API,
+    "api:feed": API,
+    "api:seen": Address(401, 405),
+    "api:me": API,
+    "api:follows": Address(401, 405),
+    "api:token": Address(401, 405),
+    "api:schema": API,
+    "api:docs": API,
+    "api-taste": API,
+}
+
+# The admin is closed to both. Each of its tables has Django's five views.
+ADMIN_PAGES = """index login logout password_change password_change_done autocomplete jsi18n
+    view_on_site app_list member_feed""".split()  # noqa: SIM905
+ADMIN_TABLES = """auth_group accounts_member accounts_link accounts_account accounts_following
+    ratings_tweet ratings_rating ratings_claim feed_neighborhood feed_score feed_rankingmodel
+    moderation_report moderation_logentry""".split()  # noqa: SIM905
+_VIEWS = ("changelist", "add", "change", "history", "delete")
+ADMIN = {
+    f"admin:{name}"
+    for name in [*ADMIN_PAGES, *(f"{table}_{view}" for table in ADMIN_TABLES for view in _VIEWS)]
+}
+
+
+def routes(resolver=None, namespace=""):
+    """Each pattern of the URLconf, under its full name."""
+    for pattern in (resolver or get_resolver()).url_patterns:
+        if hasattr(pattern, "url_patterns"):
+            yield from routes(pattern, f"{pattern.namespace}:" if pattern.namespace else namespace)
+        elif pattern.name or namespace != "admin:":  # The admin's nameless ones only redirect.
+            yield f"{namespace}{pattern.name or pattern.pattern}", pattern
+
+
+def urls(world):
+    """A URL for every name. Where it takes an id, that is of one of the owner's things."""
+    found = {}
+    for name, pattern in routes():
+        ids = {key: _id_for(key, name, world) for key in pattern.pattern.regex.groupindex}
+        query = ADDRESSES[name].query.format(**world.values) if name in ADDRESSES else ""
+        found[name] = reverse(name, kwargs=ids) + (query and f"?{query}")
+    return found
+
+
+def _id_for(key, name, world):
+    if key != "object_id" or name == "admin:view_on_site":
+        return world.values[key]
+    app, model, _ = name.removeprefix("admin:").split("_")
+    rows = apps.get_model(app, model).objects.order_by("pk")
+    return rows.values_list("pk", flat=True).first() or 1
