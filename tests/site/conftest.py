@@ -37,9 +37,15 @@ def tab(browser):
 
 
 @pytest.fixture
-def sign_in(tab, live_server):
+def site_url(live_server):
+    """The tests' browser resolves no names."""
+    return live_server.url.replace("localhost", "127.0.0.1")
+
+
+@pytest.fixture
+def sign_in(tab, site_url):
     def enter(member):
         session = signed_in(member).cookies["sessionid"].value
-        tab.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        tab.context.add_cookies([{"name": "sessionid", "value": session, "url": site_url}])
 
     return enter

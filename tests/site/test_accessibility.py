@@ -25,7 +25,7 @@ def world(transactional_db, make_world):
 
 
 @pytest.fixture
-def faults_of(tab, live_server):
+def faults_of(tab, site_url):
     tab.add_init_script(path=AXE)
     hosts = set()
     tab.on("request", lambda request: hosts.add(request.url.split("/")[2]))
@@ -33,7 +33,7 @@ def faults_of(tab, live_server):
     def check(url):
         tab.emulate_media(color_scheme="light")
         tab.set_viewport_size({"width": 1200, "height": 800})
-        tab.goto(live_server.url + url)
+        tab.goto(site_url + url)
         if "docs" in url:
             expect(tab.get_by_text("/api/v1/taste")).to_be_visible()
         tab.evaluate("document.querySelector('details.menu')?.setAttribute('open', '')")
@@ -44,7 +44,7 @@ def faults_of(tab, live_server):
         return [f"{url}: {fault}" for fault in found]
 
     yield check
-    assert hosts <= {live_server.url.split("/")[2], "pbs.twimg.com"}
+    assert hosts <= {site_url.split("/")[2], "pbs.twimg.com"}
 
 
 def pages_of(member, addresses):

@@ -114,7 +114,7 @@ def test_the_thirtieth_colleague_gets_the_likes_of_those_who_vote_alike(install,
     eventually(lambda: server.query(current), 90)
     tab.get_by_role("link", name="For you").click()
 
-    assert tab.locator(".card .text").all_inner_texts()[:12] == ["Gardens"] * 12
+    expect(tab.locator(".card:nth-of-type(-n + 12) .text")).to_have_text(["Gardens"] * 12)
     expect(tab.locator(".reason").first).to_have_text("Liked by members who vote like you")
     assert "colleague" not in tab.content()
     tab.get_by_role("link", name="Top", exact=True).click()

@@ -9,7 +9,7 @@ from tweetrate.base.clock import MINUTE, now_us
 
 
 @pytest.fixture
-def feed(transactional_db, tab, live_server, sign_in, member, others, vote, refresh):
+def feed(transactional_db, tab, site_url, sign_in, member, others, vote, refresh):
     for tweet in range(1, 31):
         vote(others[0], tweet, text=f"Tweet {tweet}", author_handle=f"writer{tweet % 2}")
     Activity.objects.create(member=member, active_us=now_us())
@@ -17,7 +17,7 @@ def feed(transactional_db, tab, live_server, sign_in, member, others, vote, refr
     sign_in(member)
     tab.clock.install(time=0)
     tab.clock.pause_at(60)
-    tab.goto(live_server.url)
+    tab.goto(site_url)
     return tab
 
 
