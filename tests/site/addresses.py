@@ -7,6 +7,7 @@ visit it too.
 from typing import NamedTuple
 
 from django.apps import apps
+from django.contrib import admin
 from django.urls import get_resolver, reverse
 
 SIGN_IN = "sign in"
@@ -66,13 +67,13 @@ ADDRESSES = {
     "api-taste": API,
 }
 
-# The admin is closed to both. Each of its tables has Django's five views.
+# The admin is closed to both. Each of its tables has the same views.
 ADMIN_PAGES = """index login logout password_change password_change_done autocomplete jsi18n
     view_on_site app_list member_feed""".split()  # noqa: SIM905
 ADMIN_TABLES = """auth_group accounts_member accounts_link accounts_account accounts_following
     ratings_tweet ratings_rating ratings_claim feed_neighborhood feed_score feed_rankingmodel
     moderation_report moderation_logentry""".split()  # noqa: SIM905
-_VIEWS = ("changelist", "add", "change", "history", "delete")
+_VIEWS = ("changelist", "add", "change", "history", "delete", "deed")
 ADMIN = {
     f"admin:{name}"
     for name in [*ADMIN_PAGES, *(f"{table}_{view}" for table in ADMIN_TABLES for view in _VIEWS)]
@@ -92,15 +93,17 @@ def urls(world):
     """A URL for every name. Where it takes an id, that is of one of the owner's things."""
     found = {}
     for name, pattern in routes():
-        ids = {key: _id_for(key, name, world) for key in pattern.pattern.regex.groupindex}
-        query = ADDRESSES[name].query.format(**world.values) if name in ADDRESSES else ""
-        found[name] = reverse(name, kwargs=ids) + (query and f"?{query}")
+        is_tables = name.removeprefix("admin:").rpartition("_")[0] in ADMIN_TABLES
+        values = _row_values(name) if is_tables else world.values
+        ids = {key: values[key] for key in pattern.pattern.regex.groupindex}
+        query = ADDRESSES[name].query if name in ADDRESSES else "id={object_id}" * ("name" in ids)
+        found[name] = reverse(name, kwargs=ids) + (query and f"?{query.format(**values)}")
     return found
 
 
-def _id_for(key, name, world):
-    if key != "object_id" or name == "admin:view_on_site":
-        return world.values[key]
-    app, model, _ = name.removeprefix("admin:").split("_")
-    rows = apps.get_model(app, model).objects.order_by("pk")
-    return rows.values_list("pk", flat=True).first() or 1
+def _row_values(name):
+    """A row of that admin table, and a deed that staff can do there."""
+    model = apps.get_model(*name.removeprefix("admin:").split("_")[:2])
+    key = model.objects.order_by("pk").values_list("pk", flat=True).first()
+    deeds = admin.site.get_model_admin(model).deeds
+    return {"object_id": key or 1, "name": deeds[0].name if deeds else "none"}

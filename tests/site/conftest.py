@@ -25,7 +25,7 @@ def make_world(make_member, api, vote, refresh):
 
 @pytest.fixture
 def tab(browser):
-    """A browser tab. A script's error, or anything that the page's policy blocks, fails the test."""
+    """A browser tab. A script's error, or anything that the policy blocks, fails the test."""
     context, faults = browser.new_context(viewport={"width": 1100, "height": 700}), []
     context.on("weberror", lambda event: faults.append(event.error))
     context.on(

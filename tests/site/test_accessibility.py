@@ -10,7 +10,8 @@ from tests.site.world import signed_in
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async runOnly => {
-    const { violations } = await axe.run({ resultTypes: ["violations"], ...(runOnly && { runOnly }) });
+    const options = { resultTypes: ["violations"], preload: false };
+    const { violations } = await axe.run(runOnly ? { ...options, runOnly } : options);
     return violations.filter(found => ["serious", "critical"].includes(found.impact))
         .map(found => `${found.id}: ${found.nodes[0].html.slice(0, 120)}`);
 }"""

@@ -36,11 +36,11 @@ def test_the_walk_knows_every_url():
     assert {name for name, _ in routes()} == ADDRESSES.keys() | ADMIN
 
 
-def test_a_stranger_gets_only_the_ways_in(world):
-    answers = {name: outcome(Client(), url) for name, url in urls(world).items()}
+def test_a_stranger_gets_only_the_ways_in(client, world):
+    answers = {name: outcome(client, url) for name, url in urls(world).items()}
 
     expected = {name: address.stranger for name, address in ADDRESSES.items()}
-    expected |= dict.fromkeys(ADMIN, SIGN_IN) | {"admin:logout": 302}
+    expected |= dict.fromkeys(ADMIN, SIGN_IN)
     assert {name: status for name, (status, _) in answers.items()} == expected
     assert not leaks(answers, [*PRIVATE, "text"])
 
@@ -67,8 +67,9 @@ def test_nobody_elses_request_changes_the_owners_data(world):
     before = owners_data()
     fields = {"revoke": "", "unmute": f"word:{say('mute')}", "restore": "#mosses", "post": "yes"}
 
-    for url in urls(world).values():
-        for client in (Client(), signed_in(world.other)):
+    signing_out_last = sorted(urls(world).values(), key=lambda url: "logout" in url)
+    for client in (Client(), signed_in(world.other)):
+        for url in signing_out_last:
             assert client.post(url, fields).status_code < 500, url
 
     assert owners_data() == before

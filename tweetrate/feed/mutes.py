@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from recommender import terms
 from tweetrate.base import sql
-from tweetrate.feed import folding
 from tweetrate.feed.models import TermKind
 
 
@@ -23,7 +22,7 @@ class Mutes:
         if author in self.texts[TermKind.AUTHOR]:
             return True
         whole = " ".join([text, *(f"#{tag}" for tag in hashtags), *links])
-        folded = folding.fold(whole)
+        folded = terms.fold(whole)
         # Looking for the mere letters first spares nearly every tweet the exact, slower tests.
         tags, domains, phrases = (
             [one for one in self.texts[kind] if one.partition(" ")[0] in folded]

@@ -5,7 +5,6 @@ from urllib.parse import unquote
 
 from recommender import terms
 from tweetrate.base.values import parse_handle, storable
-from tweetrate.feed import folding
 from tweetrate.feed.models import Mute, TermKind
 from tweetrate.feed.pasting import X_HOST
 from tweetrate.feed.taste import Term
@@ -23,7 +22,7 @@ _ADDRESS = re.compile(
 
 def mute_parse(typed: str) -> Term:
     """Raises ValueError, with a sentence for the member."""
-    text = " ".join(folding.fold(storable(typed)).split())
+    text = " ".join(terms.fold(storable(typed)).split())
     if quoted := _QUOTED.fullmatch(text):
         term = Term(TermKind.WORD, quoted[1].strip())
     elif page := _ON_X.fullmatch(text):

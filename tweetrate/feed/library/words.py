@@ -8,7 +8,7 @@ import unicodedata
 
 import regex
 
-from tweetrate.feed import folding
+from recommender import terms
 from tweetrate.feed.selectors import Card
 
 # No word of a text holds a colon, so these cannot be forged or matched by accident.
@@ -16,8 +16,8 @@ HAS_PICTURE, HAS_LINK, HAS_NO_TEXT = ":picture", ":link", ":bare"
 
 _LONGEST = 40
 _ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
-_WORD = regex.compile(rf"[#@]?[[\p{{L}}\p{{M}}\p{{N}}]--[{folding.UNSPACED}]]+", regex.VERSION1)
-_RUN = regex.compile(rf"[{folding.UNSPACED}]+|\p{{So}}")
+_WORD = regex.compile(rf"[#@]?[[\p{{L}}\p{{M}}\p{{N}}]--[{terms.UNSPACED}]]+", regex.VERSION1)
+_RUN = regex.compile(rf"[{terms.UNSPACED}]+|\p{{So}}")
 _FROM = re.compile(r"(?<!\S)from:@?(\w+)", re.IGNORECASE)
 
 
@@ -55,6 +55,6 @@ def _split(text: str) -> tuple[list[str], list[str]]:
     """The words, and apart from them the emoji and the runs of scripts without spaces."""
     if text.isascii():
         return [word[:_LONGEST] for word in _WORD.findall(text.lower())], []
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", folding.fold(text).casefold()))
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", terms.fold(text).casefold()))
     text = unicodedata.normalize("NFC", plain)
     return [word[:_LONGEST] for word in _WORD.findall(text)], _RUN.findall(text)
