@@ -2,12 +2,8 @@ from typing import Any
 
 from celery.beat import Service
 
-from tweetrate.celery import Scheduler, app
-<<<<<<< Updated upstream
-from tweetrate.operations.processes import ChildCommand
-=======
 from tweetrate.base.processes import ChildCommand
->>>>>>> Stashed changes
+from tweetrate.celery import Scheduler, app
 
 
 class Command(ChildCommand):
