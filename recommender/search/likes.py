@@ -1,6 +1,7 @@
 """The live likes with their decayed weights: the matrix whose rows the search compares."""
 
 import math
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -65,10 +66,8 @@ class LikeIndex:
         self.view()
         for votes, rows in zip(sides, (self._by_member, self._by_tweet), strict=True):
             everyone = np.arange(len(votes.start), dtype=np.int32)
-            workers.map(
-                lambda part, rows=rows, all=everyone: self._load(rows, all[part], now),  # type: ignore[misc]
-                workers.split(len(everyone), least=5_000),
-            )
+            parts = [everyone[part] for part in workers.split(len(everyone), least=5_000)]
+            workers.map(partial(self._load, rows, now=now), parts)
 
     def view(self) -> Likes:
         count = len(self._store.members)
