@@ -10,6 +10,8 @@ from tests.site.world import signed_in
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async runOnly => {
+    // Colours that are still fading from one scheme to the other would be measured halfway.
+    while (document.getAnimations().length) document.getAnimations().forEach(one => one.cancel());
     const options = { resultTypes: ["violations"], preload: false };
     const { violations } = await axe.run(runOnly ? { ...options, runOnly } : options);
     return violations.filter(found => ["serious", "critical"].includes(found.impact))
