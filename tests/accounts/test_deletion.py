@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 from django.apps import apps
 from django.utils import timezone
-from tweetrate.moderation.reports import report_send
 
 from tests.accounts.archives import likes, upload
 from tweetrate.accounts.models import Account, Member
@@ -11,6 +10,7 @@ from tweetrate.accounts.profiles import follows_set, member_link_x
 from tweetrate.feed.keeper import Keeper
 from tweetrate.feed.models import Neighborhood
 from tweetrate.feed.muting import mute_add
+from tweetrate.moderation.reports import report_send
 from tweetrate.ownership import deletion
 from tweetrate.ownership.deletion import LastSuperuser, member_delete
 from tweetrate.ownership.models import Departure

@@ -5,13 +5,13 @@ import json
 import pytest
 from django.test import Client
 from django.utils import timezone
-from tweetrate.moderation.reports import report_send
 
 from recommender.simulator.files import read_votes
 from tests.accounts.archives import TWEET, likes, upload
 from tweetrate.accounts.profiles import follows_set, member_link_x
 from tweetrate.base.clock import format_us, now_us
 from tweetrate.feed.muting import mute_add
+from tweetrate.moderation.reports import report_send
 from tweetrate.ownership.deletion import member_delete
 from tweetrate.ownership.imports.storing import imports_advance
 from tweetrate.ownership.models import ImportPart

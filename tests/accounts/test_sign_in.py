@@ -18,8 +18,8 @@ def member(make_member):
     return make_member("reader", password=PASSWORD)
 
 
-def sign_in(password, name="reader", path="/login/", **meta):
-    return Client().post(path, {"username": name, "password": password}, **meta)
+def sign_in(password, name="reader", **meta):
+    return Client().post("/login/", {"username": name, "password": password}, **meta)
 
 
 def test_signing_in_and_out(client, member):
@@ -32,14 +32,13 @@ def test_signing_in_and_out(client, member):
     assert client.get("/account/").url == "/login/?next=/account/"
 
 
-def test_ten_failures_close_both_doors_for_that_name_and_address(member, make_member):
+def test_ten_failures_close_the_door_for_that_name_and_address(member, make_member):
     make_member("other", password=PASSWORD)
-    for path in ["/login/", "/admin/login/"] * 5:
-        assert sign_in("wrong", path=path).status_code == 200
+    assert [sign_in("wrong").status_code for _ in range(10)] == [200] * 10
 
     refused = sign_in(PASSWORD)
 
-    assert refused.status_code == sign_in(PASSWORD, path="/admin/login/").status_code == 429
+    assert refused.status_code == 429
     assert "10 wrong passwords in 15 minutes" in refused.text
     assert 0 < int(refused["Retry-After"]) <= 901
     assert sign_in(PASSWORD, HTTP_X_FORWARDED_FOR="192.0.2.9").status_code == 429

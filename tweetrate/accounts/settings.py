@@ -6,14 +6,6 @@ from typing import Any
 APPS = ["tweetrate.accounts.allauth_app.AllauthConfig", "allauth.socialaccount"]
 
 
-def apps(client_id: str) -> list[str]:
-    return APPS
-
-
-def middleware(client_id: str) -> list[str]:
-    return []
-
-
 def options(client_id: str, client_secret: str) -> dict[str, Any]:
     return {
         "SOCIALACCOUNT_ADAPTER": "tweetrate.accounts.x_oauth.Outcomes",

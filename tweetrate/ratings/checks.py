@@ -108,17 +108,16 @@ def _check(session: requests.Session, embed: Embed) -> None:
     if not _askable().filter(pk=embed.pk).exists():
         row.update(due_us=None)
         return
+    # Noted as unclear first, so that not even a crash can make us ask again at once.
+    retry_us = asked_us + MINUTE * 4**embed.unclear if embed.unclear < _RETRIES else None
+    row.update(asked_us=asked_us, due_us=retry_us, unclear=embed.unclear + 1)
     try:
         answer = oembed_ask(session, embed.pk)
         if answer is Refusal.MISSING and embed.visibility != Visibility.PROTECTED:
             _service_confirm(session, embed.pk)
-    except Unclear as error:
-        retry_us = asked_us + MINUTE * 4**embed.unclear if embed.unclear < _RETRIES else None
-        row.update(asked_us=asked_us, due_us=retry_us, unclear=embed.unclear + 1)
-        if isinstance(error, Unavailable):
-            raise
-    else:
-        _answer_store(embed, answer, asked_us)
+    except Unclear:
+        return
+    _answer_store(embed, answer, asked_us)
 
 
 def _service_confirm(session: requests.Session, tweet_id: int) -> None:

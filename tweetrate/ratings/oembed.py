@@ -20,10 +20,10 @@ class Refusal(Enum):
 
 
 class Unclear(Exception):
-    """X gave no answer that can be relied on."""
+    """X answered, but not in a way that can be relied on for this tweet."""
 
 
-class Unavailable(Unclear):
+class Unavailable(Exception):
     """The trouble is with X or the way to it, so other tweets would fare no better."""
 
     def __init__(self, cause: str, wait_seconds: int = 0) -> None:
