@@ -69,8 +69,10 @@ class Votes:
 
     @staticmethod
     def join(parts: "list[Votes]") -> "Votes":
-        columns = {name: [getattr(part, name) for part in parts] for name in COLUMNS}
-        return replace(parts[0], **{name: np.concatenate(each) for name, each in columns.items()})
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in COLUMNS
+        }
+        return replace(parts[0], **columns)
 
     @property
     def member_count(self) -> int:

@@ -54,9 +54,10 @@ def evaluate(
     for experiment in plan.experiments("links", choices):
         graph = network_for(experiment["like_from"])
         how = {"top": max(tops), "seed": experiment["seed"], "held_out": experiment["held_out"]}
-        test = links.evaluate(graph.followers, graph.followed, likes=graph.likes, **how)
-        if not len(test.members):
-            raise SimulationError("there are too few follows to hide some and learn from the rest")
+        try:
+            test = links.evaluate(graph.followers, graph.followed, likes=graph.likes, **how)
+        except ValueError as error:
+            raise SimulationError(str(error)) from error
         hidden: dict[int, set[int]] = {}
         for member, account in zip(*(ids.tolist() for ids in test.held_out), strict=True):
             hidden.setdefault(member, set()).add(account)

@@ -4,17 +4,18 @@ import gc
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import count
 from types import FunctionType, ModuleType
 
 import numpy as np
 import psutil
 
 MB = 1e6
-SAMPLE_SECONDS = 0.02
+SAMPLES_A_SECOND = 50
 
 
 @dataclass
@@ -31,16 +32,20 @@ class Cost:
 
 
 class Meter:
-    """Collects the cost of every `phase` entered while it is running."""
+    """Collects the cost of every `phase` entered while it is running.
 
-    def __init__(self) -> None:
+    `tick` is told the innermost phase about once a second, so that a long one shows life.
+    """
+
+    def __init__(self, tick: Callable[[str], object] | None = None) -> None:
+        self.tick = tick
         self.costs: dict[str, Cost] = {}
-        self.open: tuple[Cost, ...] = ()
+        self.open: tuple[tuple[str, Cost], ...] = ()
         self.process = psutil.Process()
 
     def sample(self) -> None:
         resident = self.process.memory_info().rss / MB
-        for cost in self.open:
+        for _, cost in self.open:
             cost.peak_mb = max(cost.peak_mb, resident)
 
     def take(self) -> dict[str, Cost]:
@@ -52,8 +57,12 @@ class Meter:
         stop = threading.Event()
 
         def watch() -> None:
-            while not stop.wait(SAMPLE_SECONDS):
+            for samples in count(1):
+                if stop.wait(1 / SAMPLES_A_SECOND):
+                    return
                 self.sample()
+                if self.tick and samples % SAMPLES_A_SECOND == 0 and (phases := self.open):
+                    self.tick(phases[-1][0])
 
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
@@ -77,7 +86,7 @@ def phase(name: str) -> Iterator[None]:
         yield
         return
     cost = meter.costs.setdefault(name, Cost())
-    meter.open += (cost,)
+    meter.open += ((name, cost),)
     began, cpu_began = time.perf_counter(), time.process_time()
     try:
         yield

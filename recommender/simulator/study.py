@@ -67,8 +67,10 @@ def simulate(
         raise SimulationError(f"the protocol must be one of {', '.join(PROTOCOLS)}")
     choices = {name: values_of(name, given) for name, given in options.items() if given is not None}
     chosen = [models] if isinstance(models, str) or callable(models) else list(models or ())
-    how = {"items": items, "follows": follows, "day_first": day_first, "encoding": encoding}
-    votes_for = cache(partial(load, path, **how))
+    reader = partial(
+        load, path, items=items, follows=follows, day_first=day_first, encoding=encoding
+    )
+    votes_for = cache(reader)
     if protocol == "links":
         plan.check(protocol, [], choices)
         network = partial(following.network, path, follows, encoding, votes_for)
@@ -100,8 +102,9 @@ def _carry_out(
         for run in runs:
             run.warm_up()
         for run in runs:
+            bar.set_postfix_str("", refresh=False)
             bar.set_description(run.recipe.name)
-            answers = trial.run(run.make, run.schedule, max(tops), advance=bar.update)
+            answers = trial.run(run.make, run.schedule, max(tops), bar=bar)
             for top in tops:
                 figures, estimates = score(answers, top, in_time_order=run.schedule.in_time_order)
                 experiment = run.experiment | {"top": top}

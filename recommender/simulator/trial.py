@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from tqdm import tqdm
 
 from recommender.simulator.data import Votes
 from recommender.simulator.meter import Cost, Meter, held_mb, phase
@@ -43,17 +44,18 @@ def run(
     top: int,
     *,
     predicting: bool = True,
-    advance: Callable[[], object] = lambda: None,
+    bar: tqdm | None = None,
 ) -> list[Answers]:
     answers: list[Answers] = []
     last, stride = len(schedule) - 1, -(-len(schedule) // MOST_WEIGHINGS)
-    with Meter().running() as meter:
+    with Meter(None if bar is None else bar.set_postfix_str).running() as meter:
         for at, test in enumerate(schedule):
             if not (at and schedule.in_time_order):
                 model = make()
             weighing = (last - at) % stride == 0
             answers.append(_ask(model, test, top, meter, predicting, weighing))
-            advance()
+            if bar is not None:
+                bar.update()
     return answers
 
 

@@ -56,7 +56,12 @@ def _side_by_side(results: list[Result]) -> Iterator[Chart]:
             labels = [result["label"] for result in known]
             series = [_series(NAMES[name], labels, known, name) for name in names]
             yield Chart(title, f"{unit}, 95% interval", "Model", series, "bars")
-    if curves := [Series(r["label"], *r["roc"].values()) for r in results if r.get("roc")]:
+    curves = [
+        Series(result["label"], roc["false_positive_rate"], roc["true_positive_rate"], style=at)
+        for at, result in enumerate(results)
+        if (roc := result.get("roc"))
+    ]
+    if curves:
         yield Chart("ROC curves", "False positive rate", "True positive rate", curves)
     if "phases" in results[0]:
         labels = [result["label"] for result in results]
@@ -72,12 +77,12 @@ def _side_by_side(results: list[Result]) -> Iterator[Chart]:
 def _over_time(results: list[Result], protocol: str) -> Iterator[Chart]:
     x_title = {"replay": "Slice", "interval": "Intervals of training"}.get(protocol)
     for name in ROUND_METRICS if x_title else ():
-        series = [_by_round(result, name) for result in results if result[name] is not None]
+        series = [_by_round(r, name, at) for at, r in enumerate(results) if r[name] is not None]
         if x_title and series:
             yield Chart(f"{NAMES[name]} over time", x_title, NAMES[name], series)
 
 
-def _by_round(result: Result, name: str) -> Series:
+def _by_round(result: Result, name: str, style: int) -> Series:
     """Neighbouring rounds are pooled: one slice of a replay is mostly noise."""
     rounds = [each for each in result["rounds"] if each.get(name) is not None]
     numbers, values, counts = (
@@ -85,7 +90,7 @@ def _by_round(result: Result, name: str) -> Series:
     )
     runs = np.array_split(np.arange(len(rounds)), min(len(rounds), MOST_POINTS))
     means = [float(np.average(values[run], weights=counts[run])) for run in runs]
-    return Series(result["label"], [int(numbers[run[-1]]) for run in runs], means)
+    return Series(result["label"], [int(numbers[run[-1]]) for run in runs], means, style=style)
 
 
 def _grouped(results: list[Result], names: list[str]) -> dict[str, list[Result]]:

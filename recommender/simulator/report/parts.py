@@ -8,12 +8,16 @@ Numbers = Sequence[float | None]
 
 @dataclass(frozen=True)
 class Series:
-    """margins: half the width of each point's 95% interval."""
+    """margins: half the width of each point's 95% interval.
+
+    style: which colour and dashes a line takes, where its place in the chart should not decide.
+    """
 
     name: str
     x: Sequence[float] | Sequence[str]
     y: Numbers
     margins: Numbers | None = None
+    style: int | None = None
 
 
 @dataclass(frozen=True)

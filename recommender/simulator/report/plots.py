@@ -56,7 +56,7 @@ def draw(chart: Chart) -> Figure:
     if chart.kind != "heat":
         names = [_short(series.name, 48) for series in chart.series]
         columns = min(max(50 // (max(map(len, names)) + 6), 1), len(names))
-        handles = axes.containers if chart.kind == "bars" else axes.get_lines()
+        handles: list = axes.containers if chart.kind == "bars" else axes.get_lines()
         title = chart.legend_title or None
         figure.legend(handles, names, loc="outside lower center", ncols=columns, title=title)
         rows = -(-sum(name.count("\n") + 1 for name in names) // columns) + bool(title)
@@ -73,8 +73,9 @@ def _floats(values: Numbers) -> np.ndarray:
 
 
 def _lines(axes: Axes, chart: Chart) -> None:
-    styles = zip(cycle(COLORS), cycle(MARKERS), cycle(DASHES), chart.series)
-    for color, marker, dashes, series in styles:
+    for at, series in enumerate(chart.series):
+        style = at if series.style is None else series.style
+        color, marker, dashes = (each[style % len(each)] for each in (COLORS, MARKERS, DASHES))
         x, y = np.array(series.x), _floats(series.y)
         marked = marker if len(x) <= MOST_MARKERS else ""
         axes.plot(x, y, color=color, marker=marked, markersize=4, linestyle=dashes, linewidth=1.4)
@@ -135,6 +136,6 @@ def _heat(axes: Axes, chart: Chart) -> None:
     if max(grid.shape) <= 8:
         for row, column in zip(*np.nonzero(~np.isnan(grid)), strict=True):
             value = grid[row, column]
-            color = "black" if cells.norm(value) > 0.55 else "white"
+            color = "black" if value - low > 0.55 * (high - low) else "white"
             style = {"ha": "center", "va": "center", "color": color, "size": 8}
             axes.text(column + 0.5, row + 0.5, f"{value:.3f}", style)

@@ -54,7 +54,7 @@ GROUPS = (
     (
         "Prediction",
         "member_auc auc rmse mae rating_rmse rating_mae",
-        "RMSE and MAE are on votes of −1 and 1, and Rating RMSE and MAE on the file's own scale.",
+        "RMSE and MAE are on votes of −1 and 1; a rating's are on the file's own scale.",
     ),
     (
         "Like or dislike",
