@@ -109,9 +109,11 @@ class Votes:
 
     def holds(self, members: Ids, lists: Ids) -> Flags:
         """Whether there is a vote by each of these distinct members on each item of their list."""
-        rows, items = self.matrix(members=members).nonzero()
-        listed = np.arange(len(members))[:, None] * self.item_count + lists
-        return np.isin(listed, rows.astype(np.int64) * self.item_count + items) & (lists >= 0)
+        rows, places = np.nonzero(lists >= 0)
+        held = np.zeros(lists.shape, dtype=bool)
+        if len(rows):
+            held[rows, places] = self.matrix(members=members)[rows, lists[rows, places]].A1 != 0
+        return held
 
     def about(self) -> dict[str, Any]:
         return {

@@ -77,5 +77,5 @@ def test_a_difference_counts_only_beyond_its_interval():
 def test_table_4_1_on_movielens():
     (table,) = dataset.section(load(MOVIELENS), 30 * DAY).tables
 
-    spreads = [float(cell.rstrip("%")) for cell in table.rows[0][1:]]
-    assert spreads == pytest.approx([99.2, 58.9, 19.9], abs=1)
+    spreads = [float(cell.rstrip("%")) for cell in (*table.rows[0][1:3], table.rows[1][3])]
+    assert spreads == pytest.approx([99.2, 58.9, 19.9], abs=0.2)

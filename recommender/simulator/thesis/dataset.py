@@ -10,7 +10,7 @@ from recommender.simulator.metrics import Ids
 from recommender.simulator.report.parts import Chart, Claim, Section, Series, Table
 from recommender.simulator.thesis.judging import number, variation
 
-THESIS_VARIATION = {1: 0.9895, 7: 0.5873, 30: 0.2231}
+THESIS_VARIATION = (0.9895, 0.5873, 0.2231)
 CLASS_EDGES = np.array([0, 10, 20, 30, 40, 50, 70, 100, 150, 200, 300, 500])
 
 
@@ -117,20 +117,24 @@ def _usual_count(liked: Ids, disliked: Ids) -> Claim:
 
 def _variations(votes: Votes) -> tuple[Table, Claim]:
     elapsed = (votes.times - votes.times[0]) * votes.catalog.timed
-    spreads = {days: variation(np.bincount(elapsed // (days * DAY))[:-1]) for days in (1, 7, 30)}
+    counts = [np.bincount(elapsed // (days * DAY)) for days in (1, 7, 30)]
+    spreads = [variation(each[:-1]) for each in counts]
     rows = [
-        [name, *(number(each[days], ".2%") for days in spreads)]
-        for name, each in (("This file", spreads), ("The thesis", THESIS_VARIATION))
+        [name, *(number(spread, ".2%") for spread in row)]
+        for name, row in (
+            ("This file", list(map(variation, counts))),
+            ("Without its last, part-filled interval", spreads),
+            ("The thesis", THESIS_VARIATION),
+        )
     ]
     table = Table(
         "Table 4.1. Coefficient of variation of the votes per interval",
         ["Data", "1 day", "7 days", "30 days"],
         rows,
-        "The last, part-filled interval is left out.",
     )
-    known = [spread for spread in spreads.values() if spread is not None]
+    known = [spread for spread in spreads if spread is not None]
     return table, Claim(
         "Intervals of 30 days hold the most even number of votes.",
         known[-1] == min(known) if len(known) == len(spreads) else None,
-        "Over 1, 7 and 30 days the variation is " + ", ".join(rows[0][1:]) + ".",
+        "Over whole intervals of 1, 7 and 30 days the variation is " + ", ".join(rows[1][1:]) + ".",
     )

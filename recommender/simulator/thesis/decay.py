@@ -1,9 +1,12 @@
 """§4.3.3 and §4.3.4: votes that fade, with and without MinHash, under interval validation."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
+
+import numpy as np
 
 from recommender.config import DAY
 from recommender.simulator.protocols import Intervals
@@ -14,35 +17,54 @@ from recommender.simulator.thesis.lab import TOP, Lab, Outcome
 ALPHAS = (0.0, 0.01, 0.05, 0.1, 0.5, 0.9)
 THRESHOLDS = (0.5, 0.8)
 X_TITLE = "Intervals of training"
-# What can be read off a round: the title of its axis, and how.
-READINGS: dict[str, tuple[str, Callable[[Result], float | None]]] = {
-    "precision": ("Precision", lambda each: each["precision"]),
-    "recall": ("Recall", lambda each: each["recall"]),
-    "time": ("CPU seconds", lambda each: sum(each["cpu_seconds"][p] for p in ("fit", "recommend"))),
-    "memory": ("Megabytes held", lambda each: each["model_mb"]),
-    "compare time": ("CPU seconds", lambda each: each["cpu_seconds"]["compare"]),
-    "RMSE": ("RMSE of the sign", lambda each: each.get("sign_rmse")),
-    "TA-RMSE": ("TA-RMSE of the sign", lambda each: each.get("ta_sign_rmse")),
+# The thesis's memory is its live votes. The engine's own hardly changes with the decay, because it
+# keeps a faded vote so as never to list that item to its member.
+UNITS = {
+    "precision": "Precision",
+    "recall": "Recall",
+    "time": "CPU seconds",
+    "memory": "Votes above the threshold",
+    "compare time": "CPU seconds",
+    "RMSE": "RMSE of the sign",
+    "TA-RMSE": "TA-RMSE of the sign",
 }
+# An error over fewer predictions than this says nothing.
+LEAST_PREDICTIONS = 20
 
 
 @dataclass(frozen=True)
 class Fading:
-    """The runs by (MinHash, threshold, alpha)."""
+    """The runs by (MinHash, threshold, alpha), and the votes cast in each interval of training."""
 
     runs: dict[tuple[bool, float, float], Outcome]
-    rounds: int
+    cast: list[int]
 
-    def read(
-        self, reading: str, hashed: bool, threshold: float, alpha: float
-    ) -> list[float | None]:
-        return [
-            READINGS[reading][1](each) for each in self.runs[hashed, threshold, alpha]["rounds"]
-        ]
+    @property
+    def rounds(self) -> int:
+        return len(self.cast)
+
+    def read(self, name: str, hashed: bool, threshold: float, alpha: float) -> list[Any]:
+        """One of UNITS, for each round."""
+        if name == "memory":
+            kept = self.first_drop(threshold, alpha) or self.rounds
+            return [sum(self.cast[: at + 1][-kept:]) for at in range(self.rounds)]
+        return [_readings(each)[name] for each in self.runs[hashed, threshold, alpha]["rounds"]]
 
     def first_drop(self, threshold: float, alpha: float) -> int | None:
         """The index of the first round in which the oldest votes are gone."""
         return next((at for at in range(self.rounds) if math.exp(-alpha * at) <= threshold), None)
+
+
+def _readings(figures: Result) -> dict[str, float | None]:
+    seconds, enough = figures["cpu_seconds"], figures.get("predicted", 0) >= LEAST_PREDICTIONS
+    return {
+        "precision": figures["precision"],
+        "recall": figures["recall"],
+        "time": seconds["fit"] + seconds["recommend"],
+        "compare time": seconds["compare"],
+        "RMSE": figures["sign_rmse"] if enough else None,
+        "TA-RMSE": figures["ta_sign_rmse"] if enough else None,
+    }
 
 
 def measure(lab: Lab, seconds: int) -> Fading:
@@ -52,7 +74,7 @@ def measure(lab: Lab, seconds: int) -> Fading:
         settings = {"neighbors": lab.root, "alpha": alpha, "threshold": threshold}
         settings |= lab.clusters if hashed else {}
         (runs[hashed, threshold, alpha],) = lab.run(schedule, (TOP,), settings, seconds / DAY)
-    return Fading(runs, len(schedule))
+    return Fading(runs, np.diff([0, *(len(each.past) for each in schedule)]).tolist())
 
 
 def decay_charts(fading: Fading) -> Iterator[Chart]:
@@ -62,9 +84,10 @@ def decay_charts(fading: Fading) -> Iterator[Chart]:
     yield from _figures(fading, 19, [("precision", False), ("recall", False)])
     for figure, threshold in enumerate(THRESHOLDS, 21):
         runs = [fading.runs[False, threshold, alpha] for alpha in ALPHAS]
+        live = [max(fading.read("memory", False, threshold, alpha)) for alpha in ALPHAS]
         for panel, unit, values in (
             ("a. Total time", "CPU seconds", [run.cpu_seconds() for run in runs]),
-            ("b. Most memory", "Megabytes held", [run["model_mb"] for run in runs]),
+            ("b. Most memory", UNITS["memory"], live),
         ):
             series = [Series(f"threshold {threshold}", [f"{alpha:g}" for alpha in ALPHAS], values)]
             yield Chart(f"Figure 4.{figure}{panel}", unit, "Decay, α", series, "bars")
@@ -92,4 +115,4 @@ def _panel(fading: Fading, figure: str, name: str, hashed: bool, threshold: floa
     series = [Series(f"α={a:g}", x, fading.read(name, hashed, threshold, a)) for a in ALPHAS]
     method = "MinHash" if hashed else "exact"
     title = f"Figure {figure}. {name[0].upper()}{name[1:]}: {method}, threshold {threshold}"
-    return Chart(title, X_TITLE, READINGS[name][0], series)
+    return Chart(title, X_TITLE, UNITS[name], series)

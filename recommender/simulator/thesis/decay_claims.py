@@ -7,6 +7,8 @@ import numpy as np
 
 from recommender.simulator.thesis.decay import ALPHAS, THRESHOLDS, Fading
 from recommender.simulator.thesis.judging import (
+    LEAST_MEMBERS,
+    TOLERANCE,
     Verdict,
     every,
     exceeds,
@@ -60,11 +62,14 @@ def _recall_gains_more(fading: Fading) -> Finding:
 
 
 def _dropping_saves(fading: Fading) -> Finding:
-    runs = fading.runs[FADED], fading.runs[STILL]
-    seconds, sizes = [run.cpu_seconds() for run in runs], [run["model_mb"] for run in runs]
-    return every([quicker(*seconds), smaller(*sizes)]), (
-        f"{seconds[0]:.2f} s and {sizes[0]:.1f} MB with α=0.9, against {seconds[1]:.2f} s and "
-        f"{sizes[1]:.1f} MB. This engine keeps a faded vote, so as never to list its item again."
+    if not fading.first_drop(*FADED[1:]):
+        return TOO_FEW
+    seconds = [fading.runs[run].cpu_seconds() for run in (FADED, STILL)]
+    live = [max(fading.read("memory", *run)) for run in (FADED, STILL)]
+    return every([quicker(*seconds), smaller(*live)]), (
+        f"{seconds[0]:.2f} s and at most {live[0]:,} live votes with α=0.9, against "
+        f"{seconds[1]:.2f} s and {live[1]:,}. Memory is counted in live votes, as the thesis holds "
+        "no others; this engine also remembers faded ones, so as never to list their items."
     )
 
 
@@ -75,9 +80,9 @@ def _dropping_limits_growth(fading: Fading) -> Finding:
     known = [each for each in trends if each is not None]
     if len(known) < len(trends):
         return TOO_FEW
-    return smaller(*known[:2]) and smaller(*known[2:]), (
+    return all(faded < still - TOLERANCE for faded, still in (known[:2], known[2:])), (
         "The trend of time is {:+.0%} with α=0.9 and {:+.0%} with no decay; "
-        "that of memory, {:+.0%} and {:+.0%}.".format(*known)
+        "that of the live votes, {:+.0%} and {:+.0%}.".format(*known)
     )
 
 
@@ -86,18 +91,21 @@ def _compared(first: Outcome, second: Outcome, *metrics: str) -> Finding:
     verdict = every(exceeds(first.estimates.get(m), second.estimates.get(m)) for m in metrics)
     names = {"sign_rmse": "RMSE"}
     parts = (f"{names.get(m, m)} {number(first[m])} against {number(second[m])}" for m in metrics)
-    return verdict, f"Over all intervals: {', '.join(parts)}."
+    doubt = " That is within chance." if verdict is None else ""
+    return verdict, f"Over all intervals: {', '.join(parts)}.{doubt}"
 
 
 def _spread(fading: Fading, metric: str, hashed: bool, threshold: float) -> float | None:
-    """How far apart the values of alpha put a figure."""
-    values = [fading.runs[hashed, threshold, alpha][metric] for alpha in ALPHAS]
-    return float(np.ptp(values)) if None not in values and any(values) else None
+    """How far apart the values of alpha put a figure, as a share of its mean."""
+    estimates = [fading.runs[hashed, threshold, alpha].estimates.get(metric) for alpha in ALPHAS]
+    values = [each.value for each in estimates if each and each.members >= LEAST_MEMBERS]
+    known = len(values) == len(ALPHAS) and any(values)
+    return float(np.ptp(values) / np.mean(values)) if known else None
 
 
 def _narrower(first: float | None, second: float | None, evidence: str) -> Finding:
     verdict = None if first is None or not second else smaller(first, second)
-    return verdict, evidence.format(number(first), number(second))
+    return verdict, evidence.format(number(first, ".0%"), number(second, ".0%"))
 
 
 def _quicker_compare(fading: Fading) -> Finding:
@@ -153,7 +161,7 @@ WHOLE: Claims = {
     "With MinHash, α makes less difference to precision.": lambda fading: _narrower(
         _spread(fading, "precision", True, 0.5),
         _spread(fading, "precision", False, 0.5),
-        "Across α, precision ranges over {} with MinHash and over {} without.",
+        "Across α, the range of precision as a share of its mean: {} with MinHash, {} without.",
     ),
     "MinHash makes each interval's compare quicker.": _quicker_compare,
     "A well-chosen α and threshold do as well as MinHash, or better, in no more time.": (
@@ -167,7 +175,7 @@ WHOLE: Claims = {
         lambda fading: _narrower(
             _spread(fading, "sign_rmse", True, 0.8),
             _spread(fading, "sign_rmse", True, 0.5),
-            "Across α, RMSE ranges over {} at 0.8 and over {} at 0.5.",
+            "Across α, the range of RMSE as a share of its mean: {} at 0.8, {} at 0.5.",
         )
     ),
 }

@@ -22,21 +22,24 @@ def section(lab: Lab) -> Section:
     # A size next to the square root would only crowd the plot.
     spaced = [size for size in SIZES if size < everybody and abs(size - lab.root) > 0.1 * size]
     sizes, signs = sorted({*spaced, lab.root, everybody}), SIGNS if both else SIGNS[:1]
-    scores = list(SCORES) if both else ["likes"]
-    lab.begin("1/3 dislikes", len(scores) * len(signs) * len(sizes))
+    sizes_by_score = {"likes": sizes}
+    if both:
+        # Enough to show whether the order of the similarities turns over.
+        sizes_by_score["signed"] = sorted({lab.root, int((lab.root * everybody) ** 0.5), everybody})
+    lab.begin("1/3 dislikes", len(signs) * sum(map(len, sizes_by_score.values())))
     by_length = {
         size: {each: lab.kfold(LENGTHS, signs=each, neighbors=size) for each in signs}
         for size in (lab.root, everybody)
     }
     grids = {
         score: {
-            each: {size: lab.kfold(signs=each, score=score, neighbors=size)[0] for size in sizes}
+            each: {size: lab.kfold(signs=each, score=score, neighbors=size)[0] for size in some}
             for each in signs
         }
-        for score in scores
+        for score, some in sizes_by_score.items()
     }
     grid = grids["likes"]
-    charts = [*_size_charts(grids, sizes), *_length_charts(by_length, lab), *_costs(grid, lab.root)]
+    charts = [*_size_charts(grids), *_length_charts(by_length, lab), *_costs(grid, lab.root)]
     claims = [*_size_claims(grid["++"], lab.root), _trade_off(by_length[lab.root]["++"])]
     claims += [
         Claim(text, *(judge(grids, lab.root) if both else (None, NO_DISLIKES)))
@@ -49,9 +52,9 @@ def section(lab: Lab) -> Section:
     return Section("Dislikes and neighbours (§4.3.1)", text, claims, charts=charts)
 
 
-def _size_charts(grids: dict[str, Grid], sizes: list[int]) -> Iterator[Chart]:
+def _size_charts(grids: dict[str, Grid]) -> Iterator[Chart]:
     for score, grid in grids.items():
-        series = [curve(each, sizes, [*row.values()], "precision") for each, row in grid.items()]
+        series = [curve(each, [*row], [*row.values()], "precision") for each, row in grid.items()]
         title = f"Figure 4.9. Precision by neighbours, {SCORES[score]}"
         yield Chart(title, "Neighbours", "Precision", series, log_x=True, legend_title="Similarity")
 
@@ -67,13 +70,15 @@ def _length_charts(by_length: dict[int, dict[str, list[Outcome]]], lab: Lab) -> 
 
 
 def _costs(grid: Grid, size: int) -> Iterator[Chart]:
-    runs = [row[size] for row in grid.values()]
-    for title, unit, values in (
-        ("Figure 4.12a. Memory", "Megabytes held", [run["model_mb"] for run in runs]),
-        ("Figure 4.12b. Time", "CPU seconds, five folds", [run.cpu_seconds() for run in runs]),
-    ):
-        series = [Series(f"{size} neighbours", list(grid), values)]
-        yield Chart(f"{title} by similarity", unit, "Similarity", series, "bars")
+    names, runs = list(grid), [row[size] for row in grid.values()]
+    held = [Series(f"with {size} neighbours", names, [run["model_mb"] for run in runs])]
+    yield Chart("Figure 4.12a. Memory by similarity", "Megabytes held", "Similarity", held, "bars")
+    taken = [
+        Series(phase, names, [run.cpu_seconds(phase) for run in runs])
+        for phase in ("compare", "recommend")
+    ]
+    title = "Figure 4.12b. Time by similarity"
+    yield Chart(title, "CPU seconds, five folds", "Similarity", taken, "bars")
 
 
 def _precision(run: Outcome) -> Estimate | None:
@@ -137,15 +142,16 @@ def _small_beats_unlimited(grids: dict[str, Grid], root: int) -> tuple[Verdict, 
     return exceeds(_precision(small), _precision(unlimited)), evidence
 
 
-def _likes_are_cheaper(grids: dict[str, Grid], root: int) -> tuple[Verdict, str]:
-    likes, four = grids["likes"]["++"][root], grids["likes"]["all"][root]
-    seconds, sizes = (
-        (likes.cpu_seconds(), four.cpu_seconds()),
-        (likes["model_mb"], four["model_mb"]),
-    )
-    return every([quicker(*seconds), smaller(*sizes)]), (
-        f"{seconds[0]:.2f} s and {sizes[0]:.1f} MB, against {seconds[1]:.2f} s and "
-        f"{sizes[1]:.1f} MB for all four."
+def _likes_are_quicker(grids: dict[str, Grid], root: int) -> tuple[Verdict, str]:
+    likes, four = (grids["likes"][signs][root].cpu_seconds("compare") for signs in ("++", "all"))
+    return quicker(likes, four), f"{likes:.2f} s over the folds, against {four:.2f} s for all four."
+
+
+def _likes_are_smaller(grids: dict[str, Grid], root: int) -> tuple[Verdict, str]:
+    likes, four = (grids["likes"][signs][root]["model_mb"] for signs in ("++", "all"))
+    return smaller(likes, four), (
+        f"{likes:.1f} MB, against {four:.1f} MB for all four. The thesis holds a matrix for each "
+        "term; this engine holds only the neighbours."
     )
 
 
@@ -165,5 +171,6 @@ SIGN_CLAIMS = {
     "Likes alone in a small neighbourhood beat every similarity in an unlimited one.": (
         _small_beats_unlimited
     ),
-    "Likes alone take less time and less memory.": _likes_are_cheaper,
+    "Likes alone are quicker to compare.": _likes_are_quicker,
+    "Likes alone take less memory.": _likes_are_smaller,
 }
