@@ -1,10 +1,10 @@
-"""What the extension costs x.com's page while a member scrolls, by Chromium's own profiler."""
+"""What the extension costs x.com's page while a member scrolls, in CPU time, from Chromium's trace."""
 
 import argparse
+import json
 import random
 import tempfile
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 from playwright.sync_api import CDPSession, sync_playwright
@@ -13,21 +13,24 @@ from tests.extension import x_pages
 from tests.extension.browser import Browser
 
 TWEETS = 1000
-ROUNDS = 4
+ROUNDS = 3
 TWEETS_A_RESPONSE = 20
 ROWS_ON_PAGE = 20
 WORDS = [f"word{number}" for number in range(5000)]
 # X's own posts have about 200 elements, and 8 kB of JSON.
 FILLER_MARKUP = "<div><div><span></span></div></div>" * 60
 FILLER_JSON = {f"field{number}": {"value": "x" * 20, "count": 1} for number in range(130)}
-SCROLL = """async ([rows, kept]) => {
+# Timers, not promises, so that the page's own work stays out of the microtasks.
+SCROLL = """([rows, kept]) => new Promise(done => {
     const list = document.querySelector("main");
-    for (const row of rows) {
-        list.insertAdjacentHTML("beforeend", row);
+    const step = () => {
+        list.insertAdjacentHTML("beforeend", rows.shift());
         if (list.children.length > kept) list.firstElementChild.remove();
-        await new Promise(resolve => setTimeout(resolve));
-    }
-}"""
+        setTimeout(rows.length ? step : done);
+    };
+    setTimeout(step);
+})"""
+TRACED = ["devtools.timeline", "disabled-by-default-devtools.timeline", "v8.execute"]
 
 
 def made_up_posts(rng: random.Random) -> Iterator[x_pages.Post]:
@@ -55,19 +58,25 @@ def scroll(browser: Browser, client: str, posts: Iterator[x_pages.Post]) -> None
     browser.button(batch[-1].id).wait_for()
 
 
-def stretches_ms(profile: dict[str, Any]) -> list[float]:
-    """Each unbroken stretch with a script of ours on the stack, and the collections within it."""
-    nodes = {node["id"]: node for node in profile["nodes"]}
-    ours: set[int] = set()
-    for node in profile["nodes"]:  # Parents come before their children.
-        if node["id"] in ours or node["callFrame"]["url"].startswith("chrome-extension://"):
-            ours.update([node["id"], *node.get("children", [])])
-    inside, samples = False, []
-    for node_id, microseconds in zip(profile["samples"], profile["timeDeltas"][1:], strict=False):
-        if nodes[node_id]["callFrame"]["functionName"] != "(garbage collector)":
-            inside = node_id in ours
-        samples.append((inside, microseconds / 1000))
-    return [sum(ms for _, ms in run) for mine, run in groupby(samples, lambda s: s[0]) if mine]
+def is_ours(event: dict[str, Any]) -> bool:
+    """The trace does not say whose a microtask is, so all count as the extension's."""
+    url = event["args"].get("data", {}).get("url", "") if event["name"] == "FunctionCall" else ""
+    return url.startswith("chrome-extension://") or event["name"] == "RunMicrotasks"
+
+
+def tasks_ms(trace: bytes) -> list[float]:
+    """Our share of each task on the page's thread."""
+    events = [event for event in json.loads(trace)["traceEvents"] if "tdur" in event]
+    parse = next(event for event in events if event["name"] == "ParseHTML")
+    on_page = [e for e in events if (e["pid"], e["tid"]) == (parse["pid"], parse["tid"])]
+    tasks, counted_until = [0.0], 0
+    for event in sorted(on_page, key=lambda event: (event["ts"], -event["dur"])):
+        if event["name"] == "RunTask":
+            tasks.append(0.0)
+        elif event["ts"] >= counted_until and is_ours(event):
+            tasks[-1] += event["tdur"] / 1000
+            counted_until = event["ts"] + event["dur"]
+    return tasks
 
 
 def memory(session: CDPSession) -> tuple[float, int]:
@@ -84,18 +93,18 @@ def main() -> None:
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
         browser = Browser(playwright, profile)
         browser.inside.evaluate("taste => chrome.storage.local.set({ taste })", made_up_taste(rng))
+        chromium = browser.context.browser
+        assert chromium
         for client in ("classic", "xweb"):
             session = browser.context.new_cdp_session(browser.visit(x_pages.page()))
-            session.send("Profiler.enable")
-            session.send("Profiler.setSamplingInterval", {"interval": 200})
             for done in range(1, ROUNDS + 1):
-                session.send("Profiler.start")
+                chromium.start_tracing(categories=TRACED)
                 scroll(browser, client, made_up_posts(rng))
-                stretches = stretches_ms(session.send("Profiler.stop")["profile"])
+                tasks = tasks_ms(chromium.stop_tracing())
                 heap_mb, nodes = memory(session)
                 print(
-                    f"{client:8} {done * TWEETS:6} {sum(stretches) / TWEETS:11.2f}"
-                    f" {max(stretches):16.1f} {heap_mb:13.1f} {nodes:10}"
+                    f"{client:8} {done * TWEETS:6} {sum(tasks) / TWEETS:11.2f}"
+                    f" {max(tasks):16.1f} {heap_mb:13.1f} {nodes:10}"
                 )
             session.detach()
         browser.context.close()
