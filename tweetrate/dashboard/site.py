@@ -34,6 +34,9 @@ class Site(admin.AdminSite):
             raise PermissionDenied
         return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 
+    def app_index(self, request: HttpRequest, app_label: str, extra_context: Any = None) -> Any:
+        return redirect("admin:index")  # Its menu lists every table.
+
     def password_change(self, request: HttpRequest, extra_context: Any = None) -> Any:
         return redirect("password")
 
