@@ -20,7 +20,7 @@ PAGES = [
     "/library/",
 ]
 FILTERS = ["vote=dislike", "source=archive&until=2018-01-01", "holds=links"]
-REPEATS = 15
+REPEATS = 9
 
 
 def main(argv: list[str] | None = None) -> None:

@@ -7,7 +7,7 @@ from tweetrate.base.ticks import clock_read
 from tweetrate.feed.library.index import index_build
 
 # A search reads up to about this many votes without an index, so most members never have one.
-MOST_UNINDEXED = 400
+MOST_UNINDEXED = 250
 _BUILDS_A_SWEEP = 50
 _AROUND_US = 10 * MINUTE
 

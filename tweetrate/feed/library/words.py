@@ -22,39 +22,58 @@ _FROM = re.compile(r"(?<!\S)from:@?(\w+)", re.IGNORECASE)
 
 
 def card_words(card: Card) -> set[str]:
-    tags = (f"#{tag}" for tag in card.hashtags)
-    text = " ".join([card.text, f"@{card.author_handle}", card.author_name, *tags, *card.links])
-    spaced, runs = _split(text)
-    words = {*spaced, *(word[1:] for word in spaced if word[0] in "#@"), _by(card.author_handle)}
+    text = _plain(_whole_text(card))
+    spaced = _spaced(text)
+    words = {*spaced, *(word[1:] for word in spaced if word[0] in "#@"), *_facts(card)}
     # A script without spaces is found by its pairs of characters, the last of which is single.
-    words.update(run[place : place + 2] for run in runs for place in range(len(run)))
+    return words.union(run[place : place + 2] for run in _runs(text) for place in range(len(run)))
+
+
+def query_words(query: str) -> set[str]:
+    text = _plain(_FROM.sub(" ", query))
+    pairs = (run[place : place + 2] for run in _runs(text) for place in range(max(len(run) - 1, 1)))
+    return {*_spaced(text), *pairs, *map(_by, _FROM.findall(query))}
+
+
+def card_matches(card: Card, wanted: set[str]) -> bool:
+    # Most tweets lack the very letters, which is far quicker to see than their words are to cut.
+    letters = " ".join([_plain(_whole_text(card)), *_facts(card)])
+    if not all(word in letters for word in wanted):
+        return False
+    held = "\n" + "\n".join(card_words(card))
+    return all(f"\n{word}" in held for word in wanted)
+
+
+def _whole_text(card: Card) -> str:
+    tags = (f"#{tag}" for tag in card.hashtags)
+    return " ".join([card.text, f"@{card.author_handle}", card.author_name, *tags, *card.links])
+
+
+def _facts(card: Card) -> list[str]:
     facts = {
         HAS_PICTURE: card.pictures,
         HAS_LINK: card.links or "://" in card.text,
         HAS_NO_TEXT: card.is_bare,
+        _by(card.author_handle): card.author_handle,
     }
-    return words | {word for word, holds in facts.items() if holds}
-
-
-def query_words(query: str) -> set[str]:
-    spaced, runs = _split(_FROM.sub(" ", query))
-    pairs = (run[place : place + 2] for run in runs for place in range(max(len(run) - 1, 1)))
-    return {*spaced, *pairs, *map(_by, _FROM.findall(query))}
-
-
-def card_matches(card: Card, wanted: set[str]) -> bool:
-    held = "\n" + "\n".join(card_words(card))
-    return all(f"\n{word}" in held for word in wanted)
+    return [word for word, holds in facts.items() if holds]
 
 
 def _by(handle: str) -> str:
     return f":{handle.lower()}@"
 
 
-def _split(text: str) -> tuple[list[str], list[str]]:
-    """The words, and apart from them the emoji and the runs of scripts without spaces."""
+def _plain(text: str) -> str:
     if text.isascii():
-        return [word[:_LONGEST] for word in _WORD.findall(text.lower())], []
-    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", terms.fold(text).casefold()))
-    text = unicodedata.normalize("NFC", plain)
-    return [word[:_LONGEST] for word in _WORD.findall(text)], _RUN.findall(text)
+        return text.lower()
+    apart = unicodedata.normalize("NFD", terms.fold(text).casefold())
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", apart))
+
+
+def _spaced(text: str) -> list[str]:
+    return [word[:_LONGEST] for word in _WORD.findall(text)]
+
+
+def _runs(text: str) -> list[str]:
+    """Emoji, and stretches of a script without spaces."""
+    return [] if text.isascii() else _RUN.findall(text)

@@ -47,7 +47,8 @@ def further_links(card: Card) -> list[str]:
 @register.filter
 def mute_choices(card: Card) -> list[str]:
     """The tweet's author, and a few of its hashtags and sites, as a member would type them."""
-    found = terms.extract(" ".join([*card.links, card.text]))
+    marked_words = (word for word in card.text.split() if "#" in word or "://" in word)
+    found = terms.extract(" ".join([*card.links, *marked_words]))
     marked = [term.removeprefix("site:") for term in found if term.startswith(("#", "site:"))]
     return [f"@{card.author_handle.lower()}"] * bool(card.author_handle) + marked[:4]
 
