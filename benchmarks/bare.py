@@ -37,7 +37,7 @@ from rest_framework.authtoken.models import Token  # noqa: E402
 from rest_framework.decorators import api_view  # noqa: E402
 from rest_framework.response import Response  # noqa: E402
 
-from tweetrate.operations.listening import web_serve  # noqa: E402
+from tweetrate.operations.web import web_serve  # noqa: E402
 
 MEMBERS = 1000
 

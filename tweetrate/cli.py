@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib import import_module
 
 HELP = """\
 usage: tweetrate COMMAND [options]
@@ -46,16 +47,27 @@ def main() -> None:
         _manage(command)
 
 
+def child_main() -> None:
+    """The command, when `serve` or a worker has started it."""
+    from tweetrate.base.processes import parent_watch
+
+    parent_watch()
+    main()
+
+
 def _manage(command: str) -> None:
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.core.management import CommandError, execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "tweetrate.settings"
     if command == "serve" and "--demo" in sys.argv:
         # The settings choose the data folder, and are read before the options.
         os.environ["TWEETRATE_DEMO"] = "on"
     try:
-        import tweetrate.settings  # noqa: F401
-    except ImproperlyConfigured as error:
+        import_module("tweetrate.settings")
+        if command in ("serve", "web"):
+            import_module(f"tweetrate.operations.{command}").main(sys.argv[2:])
+        else:
+            execute_from_command_line(["tweetrate", *sys.argv[1:]])
+    except (ImproperlyConfigured, CommandError) as error:
         sys.exit(f"tweetrate: {error}")
-    execute_from_command_line(["tweetrate", *sys.argv[1:]])

@@ -2,8 +2,8 @@
 
 import re
 import signal
-import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import psutil
 import pytest
@@ -79,31 +79,19 @@ def test_killed_children_come_back_and_a_killed_serve_leaves_none(install):
 
 
 def test_the_clock_jumps_years_ahead_and_back(install, tmp_path):
-    offset = tmp_path / "offset"
-    library = subprocess.check_output(
-        ["faketime", "-m", "now", "printenv", "LD_PRELOAD"], text=True
-    )
-
-    def jump(days):
-        offset.with_suffix(".new").write_text(f"+{days}d")
-        offset.with_suffix(".new").replace(offset)
-
     def loads():
         return server.log.read_text().count("Engine 0 loaded")
 
-    jump(0)
-    server = install(
-        LD_PRELOAD=library.strip(),
-        FAKETIME_TIMESTAMP_FILE=str(offset),
-        FAKETIME_CACHE_DURATION="1",
-        FAKETIME_DONT_FAKE_MONOTONIC="1",
-    )
+    days_ahead = tmp_path / "days"
+    days_ahead.write_text("0")
+    clock = Path(__file__).with_name("false_clock")
+    server = install(PYTHONPATH=str(clock), DAYS_AHEAD_FILE=str(days_ahead))
     server.start()
     with Crowd(server) as crowd:
         for count, days in enumerate((1000, 0), start=1):
             eventually(lambda: loads() >= count, seconds=120)  # noqa: B023
             crowd.wait_for_votes(30)
-            jump(days)
+            days_ahead.write_text(str(days))
         eventually(lambda: loads() >= 3)
     crowd.check()
 
@@ -125,7 +113,7 @@ def test_a_busy_port_or_data_folder_stops_the_start(install):
     server.start()
 
     assert "in use" in other.run("serve", "--port", server.port, check=False).stderr
-    assert "Another server" in server.run("serve", "--port", other.port, check=False).stderr
+    assert "another server" in server.run("serve", "--port", other.port, check=False).stderr
 
 
 def test_the_demo_signs_you_in_to_a_personal_feed_and_keeps_voting(install):

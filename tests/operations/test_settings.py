@@ -19,7 +19,8 @@ import requests
     ],
 )
 def test_a_bad_setting_stops_the_start_and_is_named(install, name, value):
-    done = install(**{name: value}).run("serve", check=False)
+    server = install(**{name: value})
+    done = server.run("serve", "--port", server.port, check=False)
 
     assert done.returncode == 1
     assert name in done.stderr

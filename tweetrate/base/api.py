@@ -31,7 +31,8 @@ class ObjectParser(parsers.JSONParser):
 class IdField(serializers.CharField):
     """An X id: a string in JSON, an int in Python."""
 
-    parse = staticmethod(parse_id)
+    def parse(self, data: object) -> int | str:
+        return parse_id(data)
 
     def to_internal_value(self, data: object) -> Any:
         try:
@@ -41,4 +42,5 @@ class IdField(serializers.CharField):
 
 
 class HandleField(IdField):
-    parse = staticmethod(parse_handle)  # type: ignore[arg-type]
+    def parse(self, data: object) -> str:
+        return parse_handle(data)

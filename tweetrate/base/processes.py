@@ -7,12 +7,11 @@ import subprocess
 import sys
 import threading
 import time
-from argparse import SUPPRESS, ArgumentParser
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from django.core.management import BaseCommand
+from django.conf import settings
+from filelock import FileLock
 
 import tweetrate
 
@@ -31,8 +30,8 @@ class Child:
     def _start(self) -> subprocess.Popen[bytes]:
         # A checkout may not be installed, and the working folder may hold anything.
         root = str(Path(tweetrate.__file__).parent.parent)
-        start = f"import sys; sys.path.append({root!r}); from tweetrate.cli import main; main()"
-        command = [sys.executable, "-P", "-c", start, *self.words, "--supervised"]
+        start = f"import sys; sys.path.append({root!r}); import tweetrate.cli as c; c.child_main()"
+        command = [sys.executable, "-P", "-c", start, *self.words]
         return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
 
     def revive(self) -> None:
@@ -57,24 +56,16 @@ def children_stop(children: list[Child]) -> None:
         child.kill()  # Every task is safe to kill.
 
 
-class ChildCommand(BaseCommand):
-    """A long-running command that `serve` may start."""
+def parent_watch() -> None:
+    """In a child: end, with all of our own children, when the parent does."""
 
-    requires_system_checks: list[str] = []
+    def watch() -> None:
+        # The parent holds the other end of this pipe, which closes however the parent ends.
+        os.read(sys.stdin.fileno(), 1)
+        os.killpg(0, signal.SIGKILL)
 
-    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> Any:
-        parser: ArgumentParser = super().create_parser(prog_name, subcommand, **kwargs)
-        parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
-        return parser
-
-    def execute(self, *args: Any, **options: Any) -> Any:
-        if options["supervised"]:
-            threading.Thread(target=_end_with_parent, daemon=True).start()
-        os.environ["CELERY_SKIP_CHECKS"] = "1"
-        return super().execute(*args, **options)
+    threading.Thread(target=watch, daemon=True).start()
 
 
-def _end_with_parent() -> None:
-    # The parent holds the other end of this pipe, which closes however the parent ends.
-    os.read(sys.stdin.fileno(), 1)
-    os.killpg(0, signal.SIGKILL)
+def migration_lock() -> FileLock:
+    return FileLock(settings.DATA_DIR / "migrate.lock")

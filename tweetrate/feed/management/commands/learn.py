@@ -1,11 +1,11 @@
 import os
 from typing import Any
 
-from tweetrate.base.processes import ChildCommand
+from tweetrate.base.commands import DatabaseCommand
 from tweetrate.feed.learning import model_learn
 
 
-class Command(ChildCommand):
+class Command(DatabaseCommand):
     help = "Fit a ranking model now. It takes over if it beats the one in use on the latest votes."
 
     def handle(self, **options: Any) -> None:

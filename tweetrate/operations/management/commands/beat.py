@@ -2,11 +2,11 @@ from typing import Any
 
 from celery.beat import Service
 
-from tweetrate.base.processes import ChildCommand
+from tweetrate.base.commands import QuickCommand
 from tweetrate.celery import Scheduler, app
 
 
-class Command(ChildCommand):
+class Command(QuickCommand):
     help = "Run Celery beat, which fires the periodic tasks. A second one does no harm."
 
     def handle(self, **options: Any) -> None:

@@ -7,11 +7,11 @@ from celery.exceptions import SecurityWarning
 from django.core.management import CommandError
 from kombu.transport.sqlalchemy import Transport
 
-from tweetrate.base.processes import ChildCommand
+from tweetrate.base.commands import QuickCommand
 from tweetrate.celery import QUEUES, SLOW_QUEUE, app
 
 
-class Command(ChildCommand):
+class Command(QuickCommand):
     help = "Run the Celery worker of one queue."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
