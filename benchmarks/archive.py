@@ -105,7 +105,7 @@ def measure(database: str, archive: bytes, likes: int) -> None:
         member = Visitor(server, "archivist")
         server.start()
         server.vote(tokens[0], [FIRST_TWEET])
-        eventually(lambda: server.query("SELECT 1 FROM feed_score"))
+        eventually(lambda: server.query("SELECT 1 FROM feed_score"), seconds=300)  # It may compile.
 
         def report(name: str, job: Callable[[], object]) -> None:
             print(f"{database:9} {name:12} {while_voting(server, tokens, job)}", flush=True)

@@ -60,7 +60,9 @@ def claims_store(member_id: int, sent: Mapping[int, Details], accounts: Accounts
         changed[tweet_id] = details.visibility
         # A first claim for the leading version changes nothing: a viral tweet costs no recount.
         agrees = details.visibility != Visibility.PROTECTED and version == shared_version
-        if held_visibility or not agrees:
+        # Nor does a private claim that names no author, as all of an archive's are.
+        private = details.visibility == Visibility.UNKNOWN and author is None
+        if held_visibility or not (agrees or private):
             unsettled.append(tweet_id)
     names = f"{COLUMNS}, sent_us"
     conflict = f"(member_id, tweet_id) {sql.overwrite(names)}"

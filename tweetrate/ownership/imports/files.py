@@ -23,6 +23,7 @@ MAX_RECORD = 2 * MB
 
 _IN_ARCHIVE = re.compile(r"(like|following|account)(-part\d+)?\.js", re.IGNORECASE)
 _OPENING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:window\.YTD\.(\w+)\.part\d+\s*=\s*)?(?=[\[{])")
+_NESTING = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 _EXPECTED = "an X archive's zip, its like.js or following.js, or a TweetRate export"
 
 # (the file's section, the record, where it is)
@@ -103,10 +104,10 @@ def _export_read(stream: IO[bytes], name: str) -> Iterator[Found]:
     for section, record in _json_read(stream, name):
         previous, number = section, number + 1 if section == previous else 1
         if section in ("format", "version"):
-            header[section] = record
+            header[section] = str(record)
         elif section in ("member", "votes", "follows", "mutes", "removed_terms"):
             yield section, record, f"{name}, record {number} of {section}"
-    if header != {"format": FORMAT, "version": VERSION}:
+    if header != {"format": FORMAT, "version": str(VERSION)}:
         raise BadUpload(f"{name} is not a TweetRate export of version {VERSION}.")
 
 
@@ -135,7 +136,7 @@ def _json_read(stream: IO[bytes], name: str) -> Iterator[tuple[str, Any]]:
                 section = value or section
                 continue
             builder.event(event, value)
-            depth += event.startswith("start") - event.startswith("end")
+            depth += _NESTING.get(event, 0)
             if not depth:
                 yield section, builder.value
                 builder, metered.in_record = ijson.ObjectBuilder(), 0

@@ -11,7 +11,7 @@ from tweetrate.base.values import parse_handle, parse_id, storable
 from tweetrate.feed.models import TermKind
 from tweetrate.feed.taste import Term
 from tweetrate.ownership.exports import SOURCES
-from tweetrate.ratings.details import details_parse
+from tweetrate.ratings.details import MAX_TEXT, details_parse
 from tweetrate.ratings.models import FIRST_SNOWFLAKE_US, FRESH_US, Rating, posted_us_of
 
 Record = dict[str, Any]
@@ -53,8 +53,8 @@ def record_check(section: str, record: object) -> tuple[Kind, Any] | None:
 
 def _like(record: Record) -> tuple[Kind, ImportedVote]:
     tweet_id, text = _field(record, "tweetId", parse_id), record.get("fullText")
-    is_text = isinstance(text, str) and not _NOTICE.search(text)
-    details = _details({"text": unescape(str(text))}) if is_text else {}
+    text = storable(unescape(text)).strip() if isinstance(text, str) else ""
+    details = {"text": text} if 0 < len(text) <= MAX_TEXT and not _NOTICE.search(text) else {}
     # X keeps no time for a like. An id that holds none is from before ids did.
     voted_us = min(posted_us_of(tweet_id) or FIRST_SNOWFLAKE_US, now_us())
     return Kind.VOTES, ImportedVote(tweet_id, 1, voted_us, Rating.Reach.ARCHIVE.value, details)
@@ -80,7 +80,7 @@ def _details(record: Record) -> Record:
 
 
 def _value(value: object) -> int:
-    if (sign := str(value).removesuffix(".0")) not in ("1", "-1", "0"):
+    if (sign := str(value).replace("−", "-").removesuffix(".0")) not in ("1", "-1", "0"):
         raise ValueError("Expected 1, -1 or 0.")
     return int(sign)
 
