@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
@@ -76,19 +75,22 @@ class Content:
         self.described = np.zeros(0, bool)
         self.links: dict[int, tuple[int, ...]] = {}
         self.ignored: dict[int, frozenset[str]] = {}
-        self._public: dict[int, bytes] = {}
+        # Each text is kept as the bytes of its terms' numbers.
+        self._public = np.zeros(0, object)
         self._own: dict[int, dict[int, bytes]] = {}
 
     def cover(self, tweets: int) -> None:
         """Make the arrays reach this many tweets."""
         self.authors = grown(self.authors, tweets, -1)
         self.described = grown(self.described, tweets)
+        if more := len(self.described) - len(self._public):
+            self._public = np.append(self._public, np.full(more, b"", object))
 
     def describe(self, tweets: Indices, texts: Sequence[str], authors: Ids) -> None:
         self.cover(int(tweets.max(initial=-1)) + 1)
         for tweet, text, author in zip(tweets.tolist(), texts, authors.tolist(), strict=True):
-            self._file(self._public, tweet, text, author)
-            self.authors[tweet], self.described[tweet] = author, tweet in self._public
+            packed = self._public[tweet] = self._repack(self._public[tweet], text, author)
+            self.authors[tweet], self.described[tweet] = author, bool(packed)
             self.links.pop(tweet, None)
             if "://" in text:
                 self.links[tweet] = tuple(map(_link_key, terms.links(text)))
@@ -98,7 +100,9 @@ class Content:
     ) -> None:
         rows = zip(members.tolist(), tweets.tolist(), texts, authors.tolist(), strict=True)
         for member, tweet, text, author in rows:
-            self._file(self._own.setdefault(member, {}), tweet, text, author)
+            own = self._own.setdefault(member, {})
+            if packed := self._repack(own.pop(tweet, b""), text, author):
+                own[tweet] = packed
 
     def forget(self, members: Indices) -> None:
         for member in members.tolist():
@@ -108,17 +112,16 @@ class Content:
 
     def known(self, tweets: Indices, member: int, limit: int) -> Ids:
         """The places of the first `limit` tweets that the member can read."""
-        own = self._own.get(member)
-        if not own:
-            return np.flatnonzero(self.described[tweets])[:limit]
-        public = self._public
-        places = (at for at, tweet in enumerate(tweets.tolist()) if tweet in own or tweet in public)
-        return np.fromiter(islice(places, limit), np.int64)
+        readable = self.described[tweets]
+        if own := self._own.get(member):
+            readable |= np.fromiter(map(own.__contains__, tweets.tolist()), bool, len(tweets))
+        return readable.nonzero()[0][:limit]
 
     def documents(self, tweets: Indices, member: int = -1) -> Documents:
         """The terms of each tweet, from the member's own copy where they have one."""
-        public, own = self._public, self._own.get(member, {})
-        packed = [own.get(tweet) or public.get(tweet, b"") for tweet in tweets.tolist()]
+        packed = self._public.take(tweets).tolist()
+        if own := self._own.get(member):
+            packed = list(map(own.get, tweets.tolist(), packed))
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // 4
         numbers = np.frombuffer(b"".join(packed), np.int32)
         return Documents(numbers, np.arange(len(packed)).repeat(sizes), sizes)
@@ -133,14 +136,13 @@ class Content:
             authors[places[named]] = [int(name.removeprefix("author:")) for name in names]
         return authors
 
-    def _file(self, shelf: dict[int, bytes], tweet: int, text: str, author: int) -> None:
+    def _repack(self, old: bytes, text: str, author: int) -> bytes:
         names = sorted(terms.extract(text[:CHARACTERS_READ]), key=_kind)
         if author >= 0:
             names.insert(0, f"author:{author}")
         packed = self.vocabulary.pack(names[:TERMS_KEPT])
-        self.vocabulary.release(shelf.pop(tweet, b""))
-        if packed:
-            shelf[tweet] = packed
+        self.vocabulary.release(old)
+        return packed
 
 
 def _kind(term: str) -> int:

@@ -10,7 +10,6 @@ from recommender.ranking import lessons, listing, scoring
 from recommender.ranking.circle import VIEWS
 from recommender.ranking.model import Model
 from recommender.ranking.network import Batch, Network, Schedule, trained, untrained
-from recommender.ranking.reach import PREDICTION
 from recommender.ranking.replay import Case, Replay
 from recommender.ranking.sources import Wants
 from recommender.results import LearnReport
@@ -20,6 +19,7 @@ LEAST_BATCHES = 8
 LEAST_TRIALS = 40
 HELD_OUT = 0.12
 TOP = 10
+FORMULA, IN_USE, NEW = range(3)
 DISCOUNTS = 1 / np.log2(np.arange(2, TOP + 2))
 
 
@@ -33,7 +33,7 @@ class Course(NamedTuple):
 
 ATTENTION = Course(5_000, 32, Schedule(hidden=(32,), epochs=6, rate=0.01, decay=0.05))
 RANKER = Course(16_000, 32, Schedule(hidden=(64, 32), epochs=6, rate=0.004, decay=0.1))
-PREDICTOR = Course(3_000, 24, Schedule(hidden=(16,), epochs=6, rate=0.005, decay=1.0))
+PREDICTOR = Course(3_000, 8, Schedule(hidden=(32,), epochs=8, rate=0.005, decay=1.5))
 TRIALS = 1_000
 CASES_A_VOTE = 0.4
 
@@ -63,24 +63,26 @@ class Learner:
         votes = self._prediction_batches(self._earlier, PREDICTOR.cases)
         ranker, predictor = self._fit(lists, 1, RANKER), self._fit(votes, 1, PREDICTOR)
         rivals = [Model(), current, Model(attention if ranker else None, ranker, predictor)]
-        ranked, predicted = self._judge_lists(rivals), self._judge_chances(rivals)
+        marks = np.array([self._judge_lists(rivals), self._judge_chances(rivals)])
+        judged = marks.any(axis=1)
+        if not judged.any():
+            return current, LearnReport(False, None, None, None, size)
 
         # Ties go to the earlier rival, so a new part has to be better than both.
-        lister, teller = int(ranked.argmax()), int(predicted.argmax())
-        model = replace(rivals[lister], predictor=rivals[teller].predictor)
-        if lister == 2 and ranker:
-            more = self._ranking_batches(self._latest, int(RANKER.cases * HELD_OUT * 2), attention)
+        lister, teller = np.where(judged, marks.argmax(axis=1), IN_USE).tolist()
+        formula, in_use, new = marks[judged].mean(axis=0).tolist()
+        report = LearnReport(False, new, in_use if current.learned else None, formula, size)
+        if NEW not in (lister, teller):
+            return current, report
+        until = int(self._replay.votes.time[-1])
+        model = replace(rivals[lister], predictor=rivals[teller].predictor, until=until)
+        if lister == NEW and ranker:
+            more = self._ranking_batches(self._latest, RANKER.cases // 4, attention)
             model = replace(model, ranker=self._refit(ranker, lists, more, RANKER))
-        if teller == 2 and predictor:
-            more = self._prediction_batches(self._latest, int(PREDICTOR.cases * HELD_OUT * 2))
+        if teller == NEW and predictor:
+            more = self._prediction_batches(self._latest, PREDICTOR.cases // 4)
             model = replace(model, predictor=self._refit(predictor, votes, more, PREDICTOR))
-        adopted = 2 in (lister, teller)
-        formula, in_use, new = ((ranked + predicted) / 2).tolist()
-        score = float(ranked[lister] + predicted[teller]) / 2 if adopted else new
-        report = LearnReport(adopted, score, in_use if current.learned else None, formula, size)
-        return replace(
-            model, until=int(self._replay.votes.time[-1])
-        ) if adopted else current, report
+        return model, report._replace(adopted=True, score=float(marks[judged].max(axis=1).mean()))
 
     def _attention_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
         cases = self._cases(span, budget, likes=True)
@@ -100,7 +102,7 @@ class Learner:
         if (self._replay.votes.value > 0).all():
             return []
         cases = self._cases(span, budget, likes=False)
-        taught = (lessons.prediction_lesson(case, self._rng) for case in cases)
+        taught = lessons.prediction_lessons(cases, self._rng)
         return lessons.batches(taught, lessons.prediction_slope, PREDICTOR.batch, self._rng)
 
     def _fit(self, batches: list[Batch], outputs: int, course: Course) -> Network | None:
@@ -126,12 +128,15 @@ class Learner:
 
     def _judge_chances(self, rivals: list[Model]) -> np.ndarray:
         """One less each rival's mean squared error on the chance of a like, or zeros on too few."""
-        errors = []
-        for case in self._cases(self._latest, TRIALS // 2, likes=False):
-            table = scoring.prediction_table(case.outlook(PREDICTION), case.tweets)
-            chances = [scoring.chances(table, rival.predictor) for rival in rivals]
-            errors += list((np.column_stack(chances) - case.liked[:, None]) ** 2)
-        return 1 - np.mean(errors, axis=0) if len(errors) >= LEAST_TRIALS else np.zeros(len(rivals))
+        cases = self._cases(self._latest, TRIALS // 2, likes=False)
+        votes = lessons.votes_by_member(cases, self._rng)
+        sizes = np.array([len(liked) for _, liked in votes])
+        if sizes.sum() < LEAST_TRIALS:
+            return np.zeros(len(rivals))
+        table, liked = map(np.concatenate, zip(*votes, strict=True))
+        chances = np.column_stack([scoring.chances(table, rival.predictor) for rival in rivals])
+        errors = lessons.forgiven(chances, liked, sizes.cumsum() - sizes, sizes)
+        return 1 - (errors**2).mean(axis=0)
 
     def _cases(self, span: tuple[int, int], most: int, *, likes: bool) -> Iterator[Case]:
         # A young community's few votes are not worth going over again and again.

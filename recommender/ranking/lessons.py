@@ -1,6 +1,7 @@
 """What each network is taught from a replayed case, and by what loss."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,8 @@ from recommender.ranking.sources import Wants, pools
 # Rows of signals in half precision, then what the loss needs to know of each row.
 Lesson = tuple[np.ndarray, ...]
 Slope = Callable[..., Floats]
-VOTES_A_CASE = 30
+VOTES_A_CASE, VOTES_A_LESSON = 40, 60
+FORGIVEN = 0.9
 
 
 def attention_lesson(case: Case, rng: np.random.Generator) -> Lesson | None:
@@ -78,15 +80,43 @@ def ranking_slope(starts: Ids, sizes: Ids, counts: Floats, targets: Floats, logs
     return (shares * np.add.reduceat(targets, starts).repeat(sizes, axis=0) - targets) / len(starts)
 
 
-def prediction_lesson(case: Case, rng: np.random.Generator) -> Lesson:
-    kept = rng.permutation(len(case.tweets))[:VOTES_A_CASE]
-    table = scoring.prediction_table(case.outlook(PREDICTION), case.tweets[kept])
-    return table.astype(np.float16), table[:, :1].copy(), case.liked[kept, None]
+def prediction_lessons(cases: Iterable[Case], rng: np.random.Generator) -> Iterator[Lesson]:
+    """Each holds votes of one member, from any of their cases."""
+    for table, liked in votes_by_member(cases, rng):
+        for rows in np.array_split(rng.permutation(len(liked)), len(liked) // VOTES_A_LESSON + 1):
+            yield table[rows].astype(np.float16), table[rows, :1], liked[rows]
+
+
+def votes_by_member(
+    cases: Iterable[Case], rng: np.random.Generator
+) -> list[tuple[Floats, np.ndarray]]:
+    """For each member, the signals before some of their votes, and a column of which were likes."""
+    votes = defaultdict(list)
+    for case in cases:
+        kept = rng.permutation(len(case.tweets))[:VOTES_A_CASE]
+        table = scoring.prediction_table(case.outlook(PREDICTION), case.tweets[kept])
+        votes[case.member].append((table, case.liked[kept, None]))
+    return [
+        (np.concatenate([table for table, _ in rows]), np.concatenate([liked for _, liked in rows]))
+        for rows in votes.values()
+    ]
 
 
 def prediction_slope(starts: Ids, sizes: Ids, blend: Floats, liked: Floats, logs: Floats) -> Floats:
-    """The loss is the log-loss, which keeps chances calibrated."""
-    return (chance(blend + logs) - liked) / len(liked)
+    """The loss is the log-loss, most of a member's being too high or low all round forgiven."""
+    chances = chance(blend + logs)
+    return forgiven(chances, liked, starts, sizes) / len(liked)
+
+
+def forgiven(chances: Floats, liked: np.ndarray, starts: Ids, sizes: Ids) -> Floats:
+    """Errors, less most of what one shift of the odds for each member would mend.
+
+    A list compares tweets for one member, so telling those apart matters more than knowing who is
+    generous. What is not forgiven keeps the chances calibrated.
+    """
+    errors, give = chances - liked, chances * (1 - chances)
+    shifts = np.add.reduceat(errors, starts) / (np.add.reduceat(give, starts) + 1)
+    return errors - FORGIVEN * give * shifts.repeat(sizes, axis=0)
 
 
 def batches(

@@ -10,37 +10,30 @@ from recommender.ranking.columns import columns, log
 from recommender.ranking.pool import Pool
 
 PRIOR_VOTES = 4
+# The weight of each of the estimates below, in their order.
+BLEND = np.array([1, 0.7, 0.6, 1.8, 0.5, -1.5], np.float32)
 
 
 def opinions(pool: Pool) -> Floats:
     """The first column is the fixed blend: the log-odds of a like, with no model."""
-    weights, generosity = pool.outlook.agreement
-    likes, dislikes = pool.tallies[:, tallies.LIKES], pool.tallies[:, tallies.DISLIKES]
-    share = (likes + PRIOR_VOTES * pool.outlook.moment.like_share) / (
-        likes + dislikes + PRIOR_VOTES
-    )
-    odds, mean = log(share / (1 - share + 1e-6), 1e-6), 2 * share - 1
+    moment, (weights, generosity) = pool.outlook.moment, pool.outlook.agreement
+    likes = pool.tallies[:, tallies.LIKES] + PRIOR_VOTES * moment.like_share
+    dislikes = pool.tallies[:, tallies.DISLIKES] + PRIOR_VOTES * (1 - moment.like_share)
+    mean = (likes - dislikes) / (likes + dislikes)
     heard = pool.voted @ columns(weights, np.abs(weights[:, CORRELATION]), np.ones(len(weights)))
-    backing, voters = heard[:, 3], heard[:, 4]
+    backing, root = heard[:, 3], np.sqrt(heard[:, 4] + SHRINK)
     surprises = pool.votes @ weights - mean[:, None] * heard[:, :3]
-    nearest = surprises[:, CORRELATION] / (backing + 0.1)
-    regressed = surprises[:, REGRESSION] / np.sqrt(voters + SHRINK)
-    own = np.full(len(odds), generosity)
-    blend = (
-        odds + 1.5 * own + 0.8 * nearest + 2 * regressed + pool.taste[:, taste.WEIGHT].clip(-2, 2)
+    estimates = columns(
+        np.log(likes / dislikes),
+        np.full(len(mean), generosity),
+        surprises[:, CORRELATION] / (backing + 0.1),
+        surprises[:, REGRESSION] / root,
+        pool.taste[:, taste.WEIGHT].clip(-2, 2),
+        moment.leniency.take(pool.tweets),
     )
-    return columns(
-        blend,
-        odds,
-        mean,
-        own,
-        nearest,
-        regressed,
-        log(backing, 0.05),
-        # Whether the tweet's voters are easy to please, and whether that decided their votes.
-        heard[:, GENEROSITY] / (voters + 2),
-        generosity * surprises[:, GENEROSITY] / np.sqrt(voters + SHRINK),
-    )
+    # Where generous voters like a tweet and harsh ones don't, the member's own generosity decides.
+    divisive = generosity * surprises[:, GENEROSITY] / root
+    return columns(estimates @ BLEND, estimates, mean, log(backing, 0.05), divisive)
 
 
 def chance(log_odds: Floats) -> Floats:

@@ -10,7 +10,7 @@ from recommender.arrays import Floats, Indices
 from recommender.ranking.content import AUTHOR, WORD, Content, Documents
 from recommender.ranking.moment import Moment
 
-VOTES_READ = 5_000
+VOTES_READ = 2_000
 TWEETS_USED = 500
 SAMPLE = 2_000
 # A tweet whose terms' weights sum to this is a likely like, and to minus this a likely dislike.

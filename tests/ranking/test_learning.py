@@ -29,7 +29,7 @@ def test_on_later_votes_it_finds_more_likes_and_gives_calibrated_chances(world, 
     formula, learned = engine_of(world, slice(taught)), engine_of(world, slice(taught))
     learned.load_model(model)
     found, chances = {formula: 0, learned: 0}, []
-    for rows in np.array_split(np.arange(taught, len(votes.times)), 50):
+    for rows in np.array_split(np.arange(taught, len(votes.times)), 30):
         members, tweets, values = votes.members[rows], votes.tweets[rows], votes.values[rows]
         chances.append(learned.predict(members, tweets))
         for engine in found:

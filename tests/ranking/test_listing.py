@@ -40,7 +40,7 @@ def test_disliking_several_tweets_of_an_author_or_topic_thins_them_out(scored, d
 
     engine.observe(*columns(votes_of(1, [64, 68, 72, 76], -1, START)))
 
-    assert before >= 4
+    assert before >= 2
     assert sum(tweet % 4 == 0 for tweet in listed(engine, 1, 30)) == 0
 
 

@@ -68,7 +68,7 @@ def test_a_word_that_everybodys_tweets_hold_says_nothing():
 
 
 def test_hints_after_twenty_votes_are_mostly_right():
-    world = community()
+    world = community(members=150, days=10)
     tweets = {
         tweet: [*terms.extract(text), f"author:{author}"]
         for tweet, text, author in zip(
@@ -86,8 +86,8 @@ def test_hints_after_twenty_votes_are_mostly_right():
             values.append(world.votes.values[row])
     hints, liked = np.array(hints), np.array(values) > 0
 
-    assert (hints >= 1).mean() > 0.1
-    assert (~liked[hints >= 1]).mean() < (~liked).mean() / 2
+    assert (hints[liked] >= 1).mean() > max(0.05, 2 * (hints[~liked] >= 1).mean())
+    assert (hints[liked] <= -1).mean() < 0.01
 
 
 def test_ignored_terms_leave_the_taste_and_can_come_back():

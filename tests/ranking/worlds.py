@@ -36,7 +36,7 @@ def hint(engine, member, text, author=-1):
     return sum(weights.get(term, 0) for term in [*terms.extract(text), f"author:{author}"])
 
 
-def community(members=60, days=8, seed=0):
+def community(members=100, days=6, seed=0):
     return generate(members=members, days=days, seed=seed, end=START)
 
 
