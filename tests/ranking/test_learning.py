@@ -42,7 +42,9 @@ def test_on_later_votes_it_finds_more_likes_and_gives_calibrated_chances(world, 
     assert found[learned] > found[formula]
     thirds = np.array_split(np.argsort(chances), 3)
     for third in thirds:
-        assert chances[third].mean() == pytest.approx(liked[third].mean(), abs=0.06)
+        share = liked[third].mean()
+        error = np.sqrt(share * (1 - share) / len(third))
+        assert chances[third].mean() == pytest.approx(share, abs=3 * error)
     assert liked[thirds[0]].mean() < liked[thirds[2]].mean() - 0.1
 
 
@@ -84,7 +86,7 @@ def test_a_model_that_does_no_better_is_not_adopted(world, model, monkeypatch):
     engine = engine_of(world)
     engine.load_model(model)
     monkeypatch.setattr("recommender.ranking.learning.trained", lambda untrained, *_: untrained)
-    monkeypatch.setattr("recommender.ranking.learning.CASES_A_VOTE", 0.1)
+    monkeypatch.setattr("recommender.ranking.learning.CASES_A_VOTE", 0.2)
 
     report = engine.learn()
 

@@ -36,12 +36,12 @@ def test_disliking_several_tweets_of_an_author_or_topic_thins_them_out(scored, d
     tweets = {n: dull if n % 4 == 0 else (f"story{n}", 100 + n) for n in range(80)}
     shared = votes_of(1, range(100, 110)) + votes_of(2, range(100, 110))
     engine = scored(engine_with(shared + votes_of(2, range(80)), tweets))
-    before = sum(tweet % 4 == 0 for tweet in listed(engine, 1, 30))
+    before = sum(tweet % 4 == 0 for tweet in listed(engine, 1, 80))
 
     engine.observe(*columns(votes_of(1, [64, 68, 72, 76], -1, START)))
 
-    assert before >= 2
-    assert sum(tweet % 4 == 0 for tweet in listed(engine, 1, 30)) == 0
+    assert before == 20
+    assert sum(tweet % 4 == 0 for tweet in listed(engine, 1, 50)) == 0
 
 
 def test_what_like_minded_members_dislike_is_dropped():
