@@ -79,7 +79,7 @@ def while_voting(server: Server, tokens: list[str], job: Callable[[], object]) -
     done, tweet_ids = Event(), count(FIRST_TWEET + time.time_ns() // 1000)
 
     def keep_voting(token: str) -> list[float]:
-        waits = []
+        waits: list[float] = []
         while not waits or not done.wait(VOTE_PAUSE_SECONDS):
             began = time.perf_counter()
             server.vote(token, [next(tweet_ids)])
