@@ -20,12 +20,16 @@ interface TweetDetails {
   visibility: "public" | "protected" | "unknown";
 }
 
-/** A tweet as read from X's markup or from its JSON. */
-interface Reading {
+/** A tweet under the id that X's page shows. */
+interface Shown {
   id: string;
+  ad: boolean;
+}
+
+/** A tweet as read from X's JSON. */
+interface Reading extends Shown {
   /** Each edit has a new id; votes go to the first. */
   firstId?: string;
-  ad: boolean;
   details: TweetDetails;
 }
 

@@ -38,7 +38,7 @@ function onOwnFollowingPage() {
 function keepFollows(url, listed) {
   const { pathname, searchParams } = URL.parse(url) ?? new URL(location.href);
   if (!listed.length || !/\/graphql\/.*\/Following\w*$/.test(pathname)) return;
-  const ownerId = /"(?:userId|user_id|rest_id)":"(\d+)"/.exec(
+  const ownerId = /"(?:userId|user_id|rest_id)":\s*"(\d+)"/.exec(
     searchParams.get("variables") ?? "",
   )?.[1];
   const ownId = signedInAccount()?.id ?? signedInId();

@@ -1,11 +1,13 @@
 // Watches x.com, which never reloads: rows come, go and are reused as the member moves about.
 
-const POSTS_PER_TASK = 25;
+const POSTS_PER_TASK = 10;
+const MOST_ADS_IN_A_ROW = 2;
 const PAGE_CHECK_MS = 1000;
 const READING_NOTE_MS = 60_000;
 
 /** @type {Set<Element>} */
 const stalePosts = new Set();
+let watching = false;
 let continuing = false;
 let checking = false;
 let readingNotedAt = -Infinity;
@@ -37,7 +39,7 @@ function noteChanges(changes) {
 }
 
 /** @param {Node} node */
-const isOurs = (node) => node instanceof Element && node.matches(".tweetrate-bar, .tweetrate-note");
+const isOurs = (node) => node instanceof Element && node.matches(OUR_ELEMENTS);
 
 /** Takes a few posts at a time, so that a long list never holds up the page. */
 function refreshStalePosts() {
@@ -75,12 +77,17 @@ function checkPageSoon() {
 }
 
 function checkReadable() {
-  const readable = Boolean(document.querySelector(".tweetrate-bar"));
-  // A page with no tweets, or with nothing but ads, tells nothing either way.
-  const silent = () => viewsOnPage().some(({ shown }) => shown) || !showsTweets();
-  if (!watching || readable === reportedReadable || (!readable && silent())) return;
+  if (!watching || continuing) return;
+  const readable = viewsOnPage().length > 0;
+  if (readable === reportedReadable || (!readable && !missesTweets())) return;
   reportedReadable = readable;
   tell("noteReadable", readable);
+}
+
+/** For a page with no buttons. A run of nothing but ads means that tweets now look like ads. */
+function missesTweets() {
+  const ads = [...postsWithin(document.body)].filter((post) => postViews.get(post)?.shown);
+  return ads.length ? ads.length > MOST_ADS_IN_A_ROW : showsTweets();
 }
 
 async function loadHints() {
@@ -90,7 +97,10 @@ async function loadHints() {
   refreshSoon(viewsOnPage().map(({ post }) => post));
 }
 
-let watching = false;
+function reloadMarks() {
+  forgetMarks();
+  showMarks(viewsOnPage());
+}
 
 function watch() {
   watching = true;
@@ -105,6 +115,7 @@ document.addEventListener("tweetrate:response", (event) => {
   const end = message.indexOf("\n");
   const { tweets, listed, accounts } = readBody(message.slice(end + 1));
   tweets.forEach(keepTweet);
+  fetchMarks(tweets.map(({ id, firstId }) => firstId ?? id));
   keepAccounts(accounts);
   keepFollows(message.slice(0, end), listed);
   const ids = new Set(tweets.map(({ id }) => id));
@@ -115,12 +126,12 @@ document.addEventListener("tweetrate:response", (event) => {
 
 chrome.storage.onChanged.addListener((changes) => {
   if (changes.taste || changes.hintsOff) loadHints();
-  if (changes.revision) loadMarks(viewsOnPage());
+  if (changes.revision) reloadMarks();
 });
 
 addEventListener("online", (event) => event.isTrusted && tell("syncNow"));
 // A page that the Back button restores has missed the changes since.
-addEventListener("pageshow", ({ persisted }) => persisted && loadMarks(viewsOnPage()));
+addEventListener("pageshow", ({ persisted }) => persisted && reloadMarks());
 
 document.addEventListener(
   "DOMContentLoaded",

@@ -1,19 +1,6 @@
 // What the extension adds to one post: buttons, the member's mark, and a note under them.
 
 const REVEALS_KEPT = 1000;
-const POINTER_EVENTS = [
-  "click",
-  "auxclick",
-  "dblclick",
-  "mousedown",
-  "mouseup",
-  "pointerdown",
-  "pointerup",
-  "touchstart",
-  "touchend",
-];
-
-/** @typedef {{ text: string, action?: { label: string, act: () => void } }} Note */
 
 /** @type {WeakMap<Element, PostView>} */
 const postViews = new WeakMap();
@@ -22,85 +9,48 @@ const revealed = new Set();
 /** @type {Hints | undefined} */
 let hints = undefined;
 
-/** @type {Note} */
-const OFFER_TO_CONNECT = {
-  text: "Connect TweetRate to your server first.",
-  action: { label: "Connect", act: () => ask("openPopup") },
-};
-
-/**
- * A whole post is a link, so its handlers must not hear of what is meant for us.
- * @template {HTMLElement} Ours
- * @param {Ours} ours
- */
-function shielded(ours) {
-  /** @param {Event} event */
-  const stop = (event) => {
-    // Other keys are X's shortcuts, which should work wherever the focus is.
-    if (!(event instanceof KeyboardEvent) || ["Enter", " "].includes(event.key)) {
-      event.stopPropagation();
-    }
-  };
-  for (const type of [...POINTER_EVENTS, "keydown", "keypress", "keyup"]) {
-    ours.addEventListener(type, stop, { passive: true });
-  }
-  return ours;
-}
-
-/** @param {Note} note */
-function noteElement({ text, action }) {
-  const parts = [
-    element("span", {}, text),
-    ...(action ? [button({}, action.label, action.act)] : []),
-  ];
-  return shielded(element("div", { class: "tweetrate-note", lang: "en" }, ...parts));
-}
-
 class PostView {
-  /** @type {Reading | undefined} As the markup has it. */
+  /** @type {Shown | undefined} */
   shown;
-  /** @type {Reading | undefined} Completed; nothing if the post takes no votes. */
-  tweet;
+  /** @type {string | undefined} Nothing if the post takes no votes. */
+  id;
   /** @type {Mark | undefined} Nothing until the worker has told. */
   mark;
   /** @type {Note | undefined} The answer to a click that cast no vote. */
   notice;
-  /** @type {Element | null | undefined} */
-  actionRow;
   /** @type {HTMLElement | undefined} */
   note;
 
   /** @param {Element} post */
   constructor(post) {
     this.post = post;
+    this.markup = new PostMarkup(post);
     this.bar = new VoteBar((value) => this.press(value));
-    shielded(this.bar.element).classList.toggle("tweetrate-in-viewer", isViewer(post));
-  }
-
-  read() {
-    const markup = new PostMarkup(this.post);
-    this.shown = readMarkup(markup);
-    this.actionRow = markup.actionRow;
+    shielded(this.bar.element);
+    if (isViewer(post) && openedMedia()) this.bar.element.classList.add("tweetrate-in-viewer");
   }
 
   /** X reuses a row for another tweet, so nothing is kept past a change of id. */
   update() {
-    const tweet = this.shown && completed(this.shown);
-    if (tweet?.id !== this.tweet?.id) this.mark = this.notice = undefined;
-    this.tweet = tweet?.ad ? undefined : tweet;
+    const id = this.shown && votedId(this.shown);
+    if (id !== this.id) {
+      this.id = id;
+      this.mark = id ? knownMarks.get(id) : undefined;
+      this.notice = undefined;
+    }
     // Copies of our elements have no listeners.
-    for (const ours of this.post.querySelectorAll(".tweetrate-bar, .tweetrate-note")) {
+    for (const ours of this.post.querySelectorAll(OUR_ELEMENTS)) {
       if (ours !== this.bar.element && ours !== this.note) ours.remove();
     }
-    const home = this.actionRow ?? this.post;
-    if (!this.tweet) this.bar.element.remove();
-    else if (this.bar.element.parentElement !== home) home.append(this.bar.element);
     this.draw();
+    const home = this.markup.actionRow ?? this.post;
+    if (!id) this.bar.element.remove();
+    else if (this.bar.element.parentElement !== home) home.append(this.bar.element);
   }
 
   draw() {
-    const { tweet, mark } = this;
-    if (tweet) this.bar.show(tweet.id, mark);
+    const { id, mark } = this;
+    if (id) this.bar.show(id, mark);
     const hint = this.hint();
     setAttribute(this.post, "data-tweetrate-mark", mark?.value ? String(mark.value) : undefined);
     setAttribute(this.post, "data-tweetrate-hint", hint?.kind);
@@ -113,12 +63,15 @@ class PostView {
     } else this.note?.remove();
   }
 
+  loadedDetails() {
+    return loadedTweets.get(this.shown?.id ?? "")?.details;
+  }
+
   hint() {
-    const { tweet, shown, mark } = this;
-    if (!tweet || !shown || mark?.value !== 0 || isViewer(this.post)) return undefined;
-    const hint = hints?.about(tweet.details);
-    const wanted = revealed.has(tweet.id) || isOpened(shown.id);
-    return hint?.kind === "dim" && wanted ? undefined : hint;
+    const { id, shown, mark } = this;
+    if (!hints || !id || !shown || mark?.value !== 0 || isViewer(this.post)) return undefined;
+    const hint = hints.about(this.loadedDetails() ?? markupDetails(this.markup));
+    return hint?.kind === "dim" && (revealed.has(id) || isOpened(shown.id)) ? undefined : hint;
   }
 
   /**
@@ -130,12 +83,13 @@ class PostView {
     this.note?.remove();
     this.note = noteElement(note);
     this.note.setAttribute("role", role);
-    (this.actionRow ?? this.bar.element).after(this.note);
+    if (this.markup.actionRow) this.markup.actionRow.after(this.note);
+    else this.post.append(this.note);
   }
 
   reveal() {
     if (revealed.size >= REVEALS_KEPT) revealed.clear();
-    if (this.tweet) revealed.add(this.tweet.id);
+    if (this.id) revealed.add(this.id);
     this.draw();
     this.bar.like.focus({ preventScroll: true });
   }
@@ -143,8 +97,10 @@ class PostView {
   /** @param {1 | -1} value */
   async press(value) {
     refreshPosts([this.post]);
-    if (!this.tweet) return;
-    const { id, details } = (isViewer(this.post) && articleOf(this.tweet.id)) || this.tweet;
+    const { id } = this;
+    if (!id) return;
+    const { markup } = (isViewer(this.post) && articleOf(id)) || this;
+    const details = joinDetails(markupDetails(markup), this.loadedDetails());
     /** @type {Note | undefined} */
     let notice;
     /** @type {Mark | null} */
@@ -155,7 +111,8 @@ class PostView {
     } catch (error) {
       notice = { text: `Your vote was not saved. ${messageOf(error)}` };
     }
-    if (this.tweet?.id !== id) return;
+    if (mark) knownMarks.set(id, mark);
+    if (this.id !== id) return;
     this.notice = notice;
     this.mark = mark ?? this.mark;
     this.draw();
@@ -163,14 +120,16 @@ class PostView {
 }
 
 const viewsOnPage = () =>
-  [...postsWithin(document.documentElement)].flatMap((post) => postViews.get(post) ?? []);
+  [...document.getElementsByClassName("tweetrate-bar")].flatMap((bar) => {
+    const post = postAround(bar);
+    return (post && postViews.get(post)) ?? [];
+  });
 
 /**
  * The photo viewer shows no text, but the thread beside it may.
  * @param {string} id
  */
-const articleOf = (id) =>
-  viewsOnPage().find(({ post, tweet }) => tweet?.id === id && !isViewer(post))?.tweet;
+const articleOf = (id) => viewsOnPage().find((view) => view.id === id && !isViewer(view.post));
 
 /**
  * Brings posts up to date with their markup.
@@ -178,28 +137,25 @@ const articleOf = (id) =>
  */
 function refreshPosts(posts) {
   const views = posts.map((post) => {
-    const view = postViews.get(post) ?? new PostView(post);
-    postViews.set(post, view);
-    view.read();
+    let view = postViews.get(post);
+    if (view) view.markup = new PostMarkup(post);
+    else postViews.set(post, (view = new PostView(post)));
+    view.shown = identify(view.markup);
     return view;
   });
   loadFromStore(views.flatMap(({ shown }) => shown?.id ?? []));
   for (const view of views) view.update();
-  loadMarks(views.filter(({ mark }) => !mark));
+  showMarks(views.filter(({ mark }) => !mark));
 }
 
 /** @param {PostView[]} views */
-async function loadMarks(views) {
-  const asked = views.flatMap((view) => (view.tweet ? [{ view, id: view.tweet.id }] : []));
-  if (!asked.length) return;
-  const ids = asked.map(({ id }) => id);
-  // A tab that an update has cut off keeps the marks that it has.
-  const marks = await ask("marks", ids).catch(() => []);
-  marks.forEach((mark, place) => {
-    const { view, id } = asked[place];
-    if (view.tweet?.id !== id || JSON.stringify(mark) === JSON.stringify(view.mark)) return;
+async function showMarks(views) {
+  const marks = await fetchMarks(views.flatMap(({ id }) => id ?? []));
+  for (const view of views) {
+    const mark = marks.get(view.id ?? "");
+    if (!mark || JSON.stringify(mark) === JSON.stringify(view.mark)) continue;
     view.mark = mark;
     if (mark.value) view.notice = undefined;
     view.draw();
-  });
+  }
 }

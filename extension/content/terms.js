@@ -1,7 +1,7 @@
 // The words, hashtags and link domains of a text, exactly as recommender/terms.py finds them.
 // tests/vectors/terms.json holds the cases that both must pass.
 
-const LONGEST_WORD = 40;
+const WORD_LENGTH = /^.{2,40}$/u;
 const STOP_WORDS = new Set(
   `about after all also am amp an and any are as at be because been but by can could did didn do
   does doesn don for from get got had has have he her here him his how if in into is isn it its
@@ -57,9 +57,7 @@ function extractTerms(text) {
 /** @param {Record<string, string | undefined>} token */
 function termsOf({ word, tag, run, host }) {
   if (word) {
-    const { length } = [...word];
-    const fits = length >= 2 && length <= LONGEST_WORD;
-    return fits && !STOP_WORDS.has(word) && /\p{L}/u.test(word) ? [word] : [];
+    return WORD_LENGTH.test(word) && !STOP_WORDS.has(word) && /\p{L}/u.test(word) ? [word] : [];
   }
   if (tag) return /\p{L}/u.test(tag) ? [`#${tag}`] : [];
   if (run) {
@@ -68,9 +66,7 @@ function termsOf({ word, tag, run, host }) {
     return characters.slice(1).map((second, place) => characters[place] + second);
   }
   const domain = host?.replace(/(?<![.-])[.-]+$/, "").replace(/^www\./, "");
-  return domain && /[^.-]/.test(domain) && domain.includes(".") && domain !== "t.co"
-    ? [`site:${domain}`]
-    : [];
+  return domain?.includes(".") && domain !== "t.co" ? [`site:${domain}`] : [];
 }
 
 /** @param {string} folded */

@@ -49,24 +49,30 @@ const knownDetails = (details) =>
   );
 
 /**
- * Joins the markup with the JSON, which has the ids and the whole, untranslated text.
- * @param {Reading} shown
- * @returns {Reading} Under the id that a vote goes to.
+ * The id that a vote on this tweet goes to. An ad has none.
+ * @param {Shown} shown
  */
-function completed(shown) {
-  const loaded = loadedTweets.get(shown.id);
-  if (!loaded) return shown;
-  keepTweet(loaded);
-  const { visibility, retweeter_handle } = shown.details;
-  const details = { ...shown.details, ...knownDetails(loaded.details) };
+function votedId({ id, ad }) {
+  const loaded = loadedTweets.get(id);
+  if (loaded) keepTweet(loaded);
+  // The tweet that the member opened is no ad here, even if it was one elsewhere.
+  return ad || (loaded?.ad && !isOpened(id)) ? undefined : (loaded?.firstId ?? id);
+}
+
+/**
+ * Joins the markup with the JSON, which has the ids and the whole, untranslated text.
+ * @param {TweetDetails} shown
+ * @param {TweetDetails | undefined} loaded
+ */
+function joinDetails(shown, loaded) {
+  const { visibility, retweeter_handle } = shown;
+  const details = { ...shown, ...(loaded && knownDetails(loaded)) };
   if (visibility === "protected") details.visibility = visibility;
   // Several accounts may have reposted it; the row names the one that the member sees.
   if (retweeter_handle && retweeter_handle !== details.retweeter_handle) {
     Object.assign(details, { retweeter_handle, retweeter_id: undefined });
   }
-  // The tweet that the member opened is no ad here, even if it was one elsewhere.
-  const ad = shown.ad || (loaded.ad && !isOpened(shown.id));
-  return { id: loaded.firstId ?? shown.id, ad, details };
+  return details;
 }
 
 /** @param {string} id */

@@ -69,8 +69,11 @@ class PostMarkup {
     return [...this.post.querySelectorAll(selector)].filter((part) => !this.quote?.contains(part));
   }
 
-  /** @type {(selector: string) => Element | undefined} */
-  first = (selector) => this.all(selector)[0];
+  /** @param {string} selector */
+  first(selector) {
+    const part = this.post.querySelector(selector) ?? undefined;
+    return part && this.quote?.contains(part) ? this.all(selector).at(0) : part;
+  }
 }
 
 /** @param {Element | null | undefined} link */
@@ -80,6 +83,12 @@ const hrefOf = (link) => link?.getAttribute("href") ?? link?.getAttribute("data-
 function parseStatus(href) {
   const [, handle, id, page] = STATUS_PATH.exec(href) ?? [];
   return id ? { id, page, handle: handle === "i" ? undefined : handle } : undefined;
+}
+
+/** The tweet whose picture or video fills the window. */
+function openedMedia() {
+  const opened = parseStatus(location.pathname);
+  return /^\/(photo|video)\//.test(opened?.page ?? "") ? opened : undefined;
 }
 
 /**
@@ -98,10 +107,7 @@ function addressOf({ post, links, actionRow, isXWeb }) {
     /in_reply_to=(\d{1,19})\b/.exec(hrefOf(reply))?.[1] ??
     statuses.find(({ page }) => page === "/analytics")?.id;
   if (id) return statuses.find((status) => status.id === id) ?? { id };
-  if (isViewer(post)) {
-    const opened = parseStatus(location.pathname);
-    return /^\/(photo|video)\//.test(opened?.page ?? "") ? opened : undefined;
-  }
+  if (isViewer(post)) return openedMedia();
   // No buttons are better than a vote on the wrong tweet.
   return statuses.every((status) => status.id === statuses[0].id) ? statuses[0] : undefined;
 }
@@ -159,12 +165,20 @@ function authorHandleOf(markup) {
 }
 
 /**
+ * Which tweet a post shows. This runs for every row, and `markupDetails` for few.
  * @param {PostMarkup} markup
- * @returns {Reading | undefined}
+ * @returns {Shown | undefined}
  */
-function readMarkup(markup) {
+function identify(markup) {
   const address = markup.post.matches(X.notification) ? undefined : addressOf(markup);
-  if (!address) return undefined;
+  return address && { id: address.id, ad: isAd(markup) };
+}
+
+/**
+ * @param {PostMarkup} markup
+ * @returns {TweetDetails}
+ */
+function markupDetails(markup) {
   const { text, quote } = markup;
   const textLinks = [...(text?.querySelectorAll("a[href]") ?? [])];
   const name = markup.first(markup.isXWeb ? X.xWebName : `${X.classicAuthor} a`);
@@ -172,21 +186,17 @@ function readMarkup(markup) {
   const reposts = /\d[\d.,\s]*/.exec(markup.first(X.repost)?.getAttribute("aria-label") ?? "");
   const quoted = hrefOf(quote) || hrefOf(quote?.querySelector('a[href*="/status/"]:has(img)'));
   return {
-    id: address.id,
-    ad: isAd(markup),
-    details: {
-      text: text && shownText(text).trim(),
-      author_handle: address.handle ?? authorHandleOf(markup),
-      author_name: name && shownText(name).trim(),
-      retweeter_handle: PROFILE_PATH.exec(hrefOf(markup.first(X.socialContext)?.closest("a")))?.[1],
-      retweet_count: reposts ? Number(reposts[0].replace(/\D/g, "")) : undefined,
-      posted_at: markup.first("time")?.getAttribute("datetime") ?? undefined,
-      hashtags: textLinks.flatMap((link) => /^[#＃](.+)/.exec(shownText(link).trim())?.[1] ?? []),
-      links: textLinks.map(targetOf).filter((url) => /^https?:\/\/(?!x\.com\/)/.test(url)),
-      pictures: markup.all(X.picture).map((picture) => picture.getAttribute("src") ?? ""),
-      quoted_id: parseStatus(quoted)?.id,
-      visibility: visibilityOf(markup),
-    },
+    text: text && shownText(text).trim(),
+    author_handle: addressOf(markup)?.handle ?? authorHandleOf(markup),
+    author_name: name && shownText(name).trim(),
+    retweeter_handle: PROFILE_PATH.exec(hrefOf(markup.first(X.socialContext)?.closest("a")))?.[1],
+    retweet_count: reposts ? Number(reposts[0].replace(/\D/g, "")) : undefined,
+    posted_at: markup.first("time")?.getAttribute("datetime") ?? undefined,
+    hashtags: textLinks.flatMap((link) => /^[#＃](.+)/.exec(shownText(link).trim())?.[1] ?? []),
+    links: textLinks.map(targetOf).filter((url) => /^https?:\/\/(?!x\.com\/)/.test(url)),
+    pictures: markup.all(X.picture).map((picture) => picture.getAttribute("src") ?? ""),
+    quoted_id: parseStatus(quoted)?.id,
+    visibility: visibilityOf(markup),
   };
 }
 

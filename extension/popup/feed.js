@@ -22,16 +22,14 @@ class FeedCard {
     const day =
       tweet.posted_at && new Date(tweet.posted_at).toLocaleDateString([], { dateStyle: "medium" });
     const byline = [tweet.author_name && handle, day].filter(Boolean).join(" · ");
-    const pictures = tweet.pictures
-      .slice(0, 1)
-      .map((src) =>
-        element("img", {
-          src,
-          alt: "The tweet's picture",
-          loading: "lazy",
-          referrerpolicy: "no-referrer",
-        }),
-      );
+    const pictures = tweet.pictures.slice(0, 1).map((src) =>
+      element("img", {
+        src,
+        alt: "The tweet's picture",
+        loading: "lazy",
+        referrerpolicy: "no-referrer",
+      }),
+    );
     this.element = element(
       "article",
       {},

@@ -1,6 +1,6 @@
 // The popup's frame: the connection's state, whatever needs the member's attention, and settings.
 
-const X_PAGES = { origins: ["https://x.com/*"] };
+const X_PAGES = "https://x.com/*";
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
@@ -38,7 +38,9 @@ function noticesFor({ trouble, rejected, parked, unreadable }, mayReadX) {
   const notices = [];
   if (!mayReadX) {
     const text = "This browser keeps TweetRate off x.com, so there are no buttons there.";
-    notices.push(notice(text, "Allow on x.com", () => chrome.permissions.request(X_PAGES)));
+    notices.push(
+      notice(text, "Allow on x.com", () => chrome.permissions.request({ origins: [X_PAGES] })),
+    );
   }
   if (unreadable) {
     const text =
@@ -103,7 +105,8 @@ function renderFeed(connection) {
 async function render() {
   const [status, mayReadX, { hintsOff }] = await Promise.all([
     ask("status"),
-    chrome.permissions.contains(X_PAGES),
+    // Chrome's `contains` overlooks the pages of content scripts.
+    chrome.permissions.getAll().then(({ origins }) => Boolean(origins?.includes(X_PAGES))),
     chrome.storage.local.get("hintsOff"),
   ]);
   const { connection, pairing, trouble, waiting } = status;

@@ -12,6 +12,8 @@ function thumbIcon() {
   return svg;
 }
 
+const THUMB_ICON = thumbIcon();
+
 class VoteBar {
   /** @param {(button: 1 | -1) => void} press */
   constructor(press) {
@@ -19,7 +21,7 @@ class VoteBar {
     const voteButton = (value, label) =>
       button(
         { "data-tweetrate-vote": String(value), "aria-label": label, title: label },
-        thumbIcon(),
+        THUMB_ICON.cloneNode(true),
         () => press(value),
       );
     this.like = voteButton(1, "Like on TweetRate");

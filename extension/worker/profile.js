@@ -29,7 +29,7 @@ export async function shareAccount(shared) {
     const member = await call(connection, "PATCH", "me", {
       x_id: account?.id ?? null,
       x_handle: account?.handle,
-      tweets_published: account?.tweets,
+      tweets_published: account ? account.tweets : null,
     });
     await setState("connection", { ...connection, member });
   }

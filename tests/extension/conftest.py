@@ -13,14 +13,16 @@ expect.set_options(timeout=20_000)
 
 # One start of Django makes every member that the tests will need.
 MAKE_MEMBERS = """
+from django.db import transaction
 from django.test import Client
 from tweetrate.accounts.tokens import token_create
 made = []
-for number in range(120):
-    member, client = Member.objects.create(username=f"member{number}"), Client()
-    client.force_login(member)
-    tokens = [token_create(member, name) for name in ("Laptop", "Phone")]
-    made.append([member.pk, member.username, client.cookies["sessionid"].value, *tokens])
+with transaction.atomic():
+    for number in range(80):
+        member, client = Member.objects.create(username=f"member{number}"), Client()
+        client.force_login(member)
+        tokens = [token_create(member, name) for name in ("Laptop", "Phone")]
+        made.append([member.pk, member.username, client.cookies["sessionid"].value, *tokens])
 print(json.dumps(made))
 """
 

@@ -119,6 +119,7 @@ def test_firefox_connects_and_votes(firefox, server):
     shown(firefox, "main form button").click()
     firefox.switch_to_window(popup)
     shown(firefox, "#feed")
+    assert firefox.find_element("id", "notices").text == ""
     firefox.switch_to_window(x)
     load = f"return ({LOADERS['xhr']})('https://x.com/i/api/graphql/hash/HomeTimeline')"
     firefox.execute_script(load, sandbox=None)

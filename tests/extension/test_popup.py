@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.extension.browser import ROOT
 from tests.extension.network import Answer
-from tests.extension.x_pages import Post, classic, page
+from tests.extension.x_pages import Post, classic, page, xweb
 from tests.support.services import eventually, free_port
 
 MARKUP = "<img src=x onerror=alert(1)> {{ 7 * 7 }}"
@@ -74,46 +74,40 @@ def test_a_wrong_address_gets_its_cause(chromium, network):
     expect(problem(network.url).get_by_role("button")).to_have_text("Allow access and try again")
 
 
-def test_the_feed_shows_text_as_text_and_takes_votes(chromium, voter, new_voter, tweet_ids):
+def test_the_feed_takes_votes_and_counts_as_seen_only_what_was_on_screen(
+    chromium, voter, new_voter, tweet_ids
+):
     friend = new_voter()
     for number in range(24):
         friend.vote(next(tweet_ids), text=f"{MARKUP} {number}", author_handle=f"writer{number}")
-    voter.server.run("rebuild")
-
-    popup = chromium.popup()
-
-    card = popup.locator("article", has_text=MARKUP).first
-    tweet_id = int(card.get_by_role("button").first.get_attribute("data-tweetrate-id"))
-    expect(popup.locator("article")).to_have_count(20)
-    assert popup.locator("article img[onerror]").count() == 0
-    chromium.button(tweet_id, -1, popup).click()
-    voter.comes_to_have({tweet_id: -1})
-    expect(card).to_have_attribute("data-tweetrate-mark", "-1")
-    assert serious_violations(popup) == []
-
-
-def test_only_cards_that_were_on_screen_count_as_seen(chromium, voter, new_voter, tweet_ids):
-    friend = new_voter()
-    for number in range(24):
-        friend.vote(next(tweet_ids), text=f"Tweet {number}", author_handle=f"poet{number}")
     voter.server.run("rebuild")
     first, *_, last = voter.server.feed(voter.token)
 
     popup = chromium.popup()
 
+    expect(popup.locator("article")).to_have_count(20)
+    expect(popup.get_by_text(MARKUP).first).to_be_attached()
     eventually(lambda: first not in voter.server.feed(voter.token))
     assert last in voter.server.feed(voter.token)
+    chromium.button(first, -1, popup).click()
+    voter.comes_to_have({first: -1})
+    expect(popup.locator("article").first).to_have_attribute("data-tweetrate-mark", "-1")
+    assert serious_violations(popup) == []
     popup.get_by_role("button", name="Show more").click()
     expect(popup.locator("article").nth(20)).to_be_attached()
 
 
-def test_a_page_that_cannot_be_read_is_reported_and_left_alone(chromium):
-    redesigned = "<article><time>1 May</time><p>Some words</p></article>" * 3
-    x = chromium.visit(page(redesigned))
+@pytest.mark.parametrize(
+    "row",
+    ["<article><time>1 May</time><p>Words</p></article>", xweb(Post(1, ad=True))],
+    ids=["no ids", "all like ads"],
+)
+def test_a_page_that_cannot_be_read_is_reported_and_left_alone(chromium, row):
+    x = chromium.visit(page(row * 3))
 
     eventually(lambda: chromium.badge() == "!")
 
-    assert x.locator("main").inner_html() == redesigned
+    assert "tweetrate" not in x.content()
     popup = chromium.popup()
     expect(popup.locator("#notices")).to_contain_text("cannot read the tweets on x.com")
     chromium.visit(page(classic(Post(1))))

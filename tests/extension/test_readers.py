@@ -14,8 +14,8 @@ VECTORS = json.loads((ROOT / "tests/vectors/terms.json").read_bytes())
 READ_PAGE = """html => {
     const { body } = new DOMParser().parseFromString(html, "text/html");
     return [...postsWithin(body)].filter(post => !isViewer(post)).flatMap(post => {
-        const markup = new PostMarkup(post), reading = readMarkup(markup);
-        return reading ? { ...reading, quotes: Boolean(markup.quote) } : [];
+        const markup = new PostMarkup(post), shown = identify(markup);
+        return shown ? { ...shown, details: markupDetails(markup), quotes: !!markup.quote } : [];
     });
 }"""
 
