@@ -150,12 +150,15 @@ def test_paging_neither_repeats_nor_skips_at_equal_times(site, vote, member, ind
 
 
 def test_the_sweep_indexes_large_libraries_and_follows_changed_text(
-    site, vote, member, others, search, django_assert_num_queries
+    site, vote, member, others, search, monkeypatch, django_assert_num_queries
 ):
     librarian = upkeep.Librarian()
     vote(member, 9000)
     vote(others[0], 9001)
     archive_load(member, list(range(1, upkeep.MOST_UNINDEXED + 1)), seconds=1_500_000_000)
+    librarian.sweep()
+    assert not LibraryIndex.objects.exists(), "More of the import may be on its way."
+    monkeypatch.setattr(upkeep, "QUIET_US", -upkeep.QUIET_US)
     librarian.sweep()
     assert [index.member for index in LibraryIndex.objects.all()] == [member]
     with django_assert_num_queries(2):

@@ -118,8 +118,8 @@ def _signer(member_id: int) -> signing.Signer:
 
 @transaction.atomic
 def seen_record(member_id: int, tweet_ids: Collection[int]) -> None:
-    """Note tweets as shown. One that the feed could not have shown is passed over."""
-    shown = [card.id for card in cards_for(member_id, sorted(tweet_ids), Place.TOP)]
+    """Note tweets as shown. Keeping only the fresh ones would tell which have a like."""
+    shown = [card.id for card in cards_for(member_id, sorted(tweet_ids), Place.OWN)]
     if not shown:
         return
     ranking = stored_list(member_id).ranking

@@ -23,7 +23,8 @@ from tweetrate.feed.library.words import card_words
 from tweetrate.feed.models import LibraryIndex, LibraryShelf
 from tweetrate.feed.selectors import Place, cards_for
 
-VOTE = np.dtype([("tweet", "<i8"), ("voted_us", "<i8"), ("value", "i1"), ("reach", "i1")])
+# Votes are kept sorted by these fields.
+VOTE = np.dtype([("voted_us", "<i8"), ("tweet", "<i8"), ("value", "i1"), ("reach", "i1")])
 _PLACE = np.dtype("<u4")
 _SHELVES = 128
 
@@ -34,6 +35,7 @@ Postings = dict[str, "array[int]"]
 @dataclass(frozen=True)
 class Proposal:
     votes: Votes
+    has_words: NDArray[np.bool_]
     # The index knows nothing of votes stored after this.
     stored_us: int
 
@@ -41,19 +43,19 @@ class Proposal:
 def votes_since(member_id: int, stored_us: int) -> tuple[Votes, int]:
     """The votes and withdrawals stored later, and when the last of them was."""
     *fields, stored = sql.columns(
-        """SELECT tweet_id, voted_us, value, reach, stored_us FROM ratings_rating
+        """SELECT voted_us, tweet_id, value, reach, stored_us FROM ratings_rating
            WHERE member_id = %s AND stored_us > %s""",
         [member_id, stored_us],
     )
-    return np.asarray(np.rec.fromarrays(fields, dtype=VOTE)), int(stored.max(initial=stored_us))
+    votes = np.asarray(np.rec.fromarrays(fields, dtype=VOTE))
+    order = np.lexsort((votes["tweet"], votes["voted_us"]))
+    return votes[order], int(stored.max(initial=stored_us))
 
 
 def index_build(member_id: int) -> None:
     tick = clock_read().tick
     votes, stored_us = votes_since(member_id, 0)
     votes = votes[votes["value"] != 0]
-    # Searches want this order, and sort faster what is nearly in it.
-    votes = votes[np.lexsort((votes["tweet"], votes["voted_us"]))]
     place_of = {tweet_id: place for place, tweet_id in enumerate(votes["tweet"].tolist())}
     postings: Postings = defaultdict(lambda: array("I"))
     for card in cards_for(member_id, list(place_of), Place.OWN):
@@ -69,11 +71,12 @@ def index_build(member_id: int) -> None:
         if Activity.objects.select_for_update().filter(pk=member_id).first():
             LibraryShelf.objects.filter(member=member_id).delete()
             sql.insert(LibraryShelf, "member_id, number, entries", rows)
-            LibraryIndex(member_id, tick, stored_us, now_us(), votes.tobytes()).save()
+            stamps = {"tick": tick, "stored_us": stored_us, "built_us": now_us()}
+            LibraryIndex(member_id=member_id, votes=votes.tobytes(), **stamps).save()
 
 
 def index_propose(member_id: int, words: Collection[str]) -> Proposal:
-    """The indexed votes on tweets that had all these words."""
+    """The indexed votes, and which of them are on tweets that had all these words."""
     numbers = sorted(set(map(_shelf_of, words)))
     # One statement, so that the votes and the shelves come from the same build.
     found = sql.rows(
@@ -88,7 +91,7 @@ def index_propose(member_id: int, words: Collection[str]) -> Proposal:
     for word in words:
         if shelf := packed.get(_shelf_of(word)):
             hits[_shelf_find(bytes(shelf), word)] += 1  # A place that repeats is counted once.
-    return Proposal(votes[hits == len(words)], max((row[1] for row in found), default=0))
+    return Proposal(votes, hits == len(words), max((row[1] for row in found), default=0))
 
 
 def _shelf_of(word: str) -> int:

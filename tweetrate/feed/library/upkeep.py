@@ -1,7 +1,7 @@
 """Which libraries need their index built."""
 
 from tweetrate.base import sql
-from tweetrate.base.clock import DAY, MINUTE, now_us
+from tweetrate.base.clock import DAY, MINUTE, SECOND, now_us
 from tweetrate.base.models import Change
 from tweetrate.base.ticks import clock_read
 from tweetrate.feed.library.index import index_build
@@ -10,6 +10,8 @@ from tweetrate.feed.library.index import index_build
 MOST_UNINDEXED = 250
 _BUILDS_A_SWEEP = 50
 _AROUND_US = 10 * MINUTE
+# An import is indexed once, when its votes stop arriving.
+QUIET_US = 3 * SECOND
 
 
 class Librarian:
@@ -31,12 +33,12 @@ def _outgrown() -> set[int]:
     found = sql.rows(
         f"""SELECT a.member_id FROM accounts_activity a
             LEFT JOIN feed_libraryindex i ON i.member_id = a.member_id
-            WHERE a.active_us > %s AND (i.built_us < %s OR (
+            WHERE a.active_us > %s AND a.last_stored_us < %s AND (i.built_us < %s OR (
                 SELECT 1 FROM ratings_rating r
                 WHERE r.member_id = a.member_id AND r.stored_us > COALESCE(i.stored_us, 0)
                 ORDER BY r.stored_us LIMIT 1 OFFSET {MOST_UNINDEXED}) = 1)
             ORDER BY a.active_us DESC LIMIT {_BUILDS_A_SWEEP}""",
-        [now - _AROUND_US, now - DAY],
+        [now - _AROUND_US, now - QUIET_US, now - DAY],
     )
     return {member for (member,) in found}
 

@@ -60,7 +60,7 @@ class SearchForm(forms.Form):
         holds = {_HOLDS[data["holds"]]} if data["holds"] else set()
         return Search(
             words=words.query_words(data["q"]) | holds,
-            values={"like": (1,), "dislike": (-1,)}.get(data["vote"], Search.values),
+            value={"like": 1, "dislike": -1}.get(data["vote"]),
             from_archive={"votes": False, "archive": True}.get(data["source"]),
             since_us=_start_us(data["since"]) if data["since"] else Search.since_us,
             until_us=_start_us(data["until"]) + DAY if data["until"] else Search.until_us,
