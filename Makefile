@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint pins
+.PHONY: run demo test lint bench pins
 
 run: .venv/.installed
 	$(BIN)/tweetrate serve $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npm run --silent lint
 	npm run --silent types
+
+bench: .venv/.installed-dev
+	scripts/install-test-programs wrk sqlite3
+	$(BIN)/python -m benchmarks $(ARGS)
 
 pins: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \

@@ -1,11 +1,11 @@
-"""The server through its commands and its API, at several sizes, on SQLite and PostgreSQL."""
+"""The server through its commands, API and admin, at several sizes, on both databases."""
 
 import argparse
 
-from benchmarks import api, commands
+from benchmarks import admin, api, commands
 from benchmarks.installs import DATABASES, loaded_install, stream_of
 
-_PARTS = ("start", "import", "api", "upkeep")
+_PARTS = ("start", "import", "upkeep", "api", "admin")
 _IMPORTED_ROWS = 1_000_000
 
 
@@ -25,7 +25,7 @@ def main(argv: list[str] | None = None) -> None:
             commands.import_beside_bulk_load(
                 database, stream_of(12_500, options.seed)[:_IMPORTED_ROWS]
             )
-        for members in options.members if {"api", "upkeep"} & set(options.parts) else ():
+        for members in options.members if set(options.parts) - {"start", "import"} else ():
             votes = stream_of(members, options.seed)
             print(f"{database}, {members:,} members, {len(votes):,} votes")
             with loaded_install(database, votes) as server:
@@ -33,6 +33,8 @@ def main(argv: list[str] | None = None) -> None:
                     commands.upkeep(server, database)
                 if "api" in options.parts:
                     api.measure(server, database, votes, options.seed)
+                if "admin" in options.parts:
+                    admin.measure(server, options.seed)
 
 
 if __name__ == "__main__":

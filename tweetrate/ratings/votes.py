@@ -129,11 +129,11 @@ def _tweets_lock(votes: Sequence[Vote]) -> dict[int, tuple[int, int]]:
         vote.tweet_id: posted_us_of(vote.tweet_id) or (vote.details and vote.details.posted_us)
         for vote in votes
     }
-    sql.insert(Tweet, "id, posted_us", sorted(posted.items()), "DO NOTHING")
     found = sql.rows(
-        f"""SELECT id, likes, last_liked_us FROM ratings_tweet
-            WHERE id IN ({sql.marks(list(posted))}) ORDER BY id {sql.for_update()}""",
-        list(posted),
+        f"""INSERT INTO ratings_tweet AS old (id, posted_us)
+            VALUES {", ".join(["(%s, %s)"] * len(posted))}
+            ON CONFLICT (id) DO UPDATE SET likes = old.likes RETURNING id, likes, last_liked_us""",
+        [value for row in sorted(posted.items()) for value in row],
     )
     return {tweet_id: (likes, last_liked_us) for tweet_id, likes, last_liked_us in found}
 
