@@ -1,4 +1,4 @@
-"""What the extension costs x.com's page while a member scrolls, in CPU time, from Chromium's trace."""
+"""The CPU time and memory that the extension costs x.com's page while a member scrolls."""
 
 import argparse
 import json
@@ -10,7 +10,7 @@ from typing import Any
 from playwright.sync_api import CDPSession, sync_playwright
 
 from tests.extension import x_pages
-from tests.extension.browser import Browser
+from tests.extension.browser import LOADERS, Browser
 
 TWEETS = 1000
 ROUNDS = 3
@@ -49,10 +49,13 @@ def made_up_taste(rng: random.Random) -> dict[str, Any]:
 
 def scroll(browser: Browser, client: str, posts: Iterator[x_pages.Post]) -> None:
     as_row, as_json = getattr(x_pages, client), getattr(x_pages, f"{client}_json")
+    loader = LOADERS["xhr" if client == "classic" else "fetch"]
     for _ in range(TWEETS // TWEETS_A_RESPONSE):
         batch = [next(posts) for _ in range(TWEETS_A_RESPONSE)]
         answer = x_pages.timeline(*(as_json(post, card=FILLER_JSON) for post in batch))
-        browser.load(answer, by="xhr" if client == "classic" else "fetch")
+        browser.json = json.dumps(answer)
+        # Handing the answer back to Python would count as our time.
+        browser.x.evaluate(f"({loader})('/i/api/graphql/hash/Home').then(() => {{}})")
         rows = [as_row(post).replace("</article>", f"{FILLER_MARKUP}</article>") for post in batch]
         browser.x.evaluate(SCROLL, [rows, ROWS_ON_PAGE])
     browser.button(batch[-1].id).wait_for()
@@ -85,29 +88,34 @@ def memory(session: CDPSession) -> tuple[float, int]:
     return heap_mb, session.send("Memory.getDOMCounters")["nodes"]
 
 
+def measure(browser: Browser, client: str, rng: random.Random) -> None:
+    browser.inside.evaluate("taste => chrome.storage.local.set({ taste })", made_up_taste(rng))
+    session = browser.context.new_cdp_session(browser.visit(x_pages.page()))
+    chromium, posts = browser.context.browser, made_up_posts(rng)
+    assert chromium
+    chromium.start_tracing(page=browser.x, categories=TRACED)
+    scroll(browser, client, posts)
+    tasks = tasks_ms(chromium.stop_tracing())
+    times = f"{sum(tasks) / TWEETS:11.2f} {max(tasks):16.1f}"
+    for done in range(1, ROUNDS + 1):
+        heap_mb, nodes = memory(session)
+        print(f"{client:8} {done * TWEETS:6} {heap_mb:13.1f} {nodes:10} {times}", flush=True)
+        times = ""
+        if done < ROUNDS:
+            scroll(browser, client, posts)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     rng = random.Random(parser.parse_args().seed)
-    print("client   tweets  ms a tweet  longest task ms  page heap MB  DOM nodes")
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
-        browser = Browser(playwright, profile)
-        browser.inside.evaluate("taste => chrome.storage.local.set({ taste })", made_up_taste(rng))
-        chromium = browser.context.browser
-        assert chromium
-        for client in ("classic", "xweb"):
-            session = browser.context.new_cdp_session(browser.visit(x_pages.page()))
-            for done in range(1, ROUNDS + 1):
-                chromium.start_tracing(categories=TRACED)
-                scroll(browser, client, made_up_posts(rng))
-                tasks = tasks_ms(chromium.stop_tracing())
-                heap_mb, nodes = memory(session)
-                print(
-                    f"{client:8} {done * TWEETS:6} {sum(tasks) / TWEETS:11.2f}"
-                    f" {max(tasks):16.1f} {heap_mb:13.1f} {nodes:10}"
-                )
-            session.detach()
-        browser.context.close()
+    print("client   tweets  page heap MB  DOM nodes  ms a tweet  longest task ms")
+    for client in ("classic", "xweb"):
+        # A browser each, because starting a second trace in one can hang.
+        with sync_playwright() as playwright, tempfile.TemporaryDirectory() as profile:
+            browser = Browser(playwright, profile)
+            measure(browser, client, rng)
+            browser.context.close()
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ const READING_NOTE_MS = 60_000;
 
 /** @type {Set<Element>} */
 const stalePosts = new Set();
+/** @type {Hints | undefined} */
+let hints;
 let watching = false;
 let continuing = false;
 let checking = false;

@@ -31,7 +31,7 @@ function shielded(ours) {
 
 /** @param {Note} note */
 function noteElement({ text, action }) {
-  const note = element("div", { class: "tweetrate-note", lang: "en" }, element("span", {}, text));
+  const note = element("div", { class: "tweetrate-note", lang: "en" }, element("bdi", {}, text));
   if (action) note.append(shielded(button({}, action.label, action.act)));
   return note;
 }

@@ -6,8 +6,6 @@ const REVEALS_KEPT = 1000;
 const postViews = new WeakMap();
 /** @type {Set<string>} Dimmed tweets that the member chose to see. */
 const revealed = new Set();
-/** @type {Hints | undefined} */
-let hints = undefined;
 
 class PostView {
   /** @type {Shown | undefined} */

@@ -192,7 +192,8 @@ def test_the_newer_client_tells_of_reposts_ads_and_locks_in_json(chromium, voter
             """records => {
                 const source = { getRecordIDs: () => Object.keys(records), get: id => records[id] };
                 const relayEnvironment = { getStore: () => ({ getSource: () => source }) };
-                window.__TSR_ROUTER__ = { state: { matches: [{}, { context: { relayEnvironment } }] } };
+                const matches = [{}, { context: { relayEnvironment } }];
+                window.__TSR_ROUTER__ = { state: { matches } };
             }""",
             records,
         )
