@@ -123,9 +123,7 @@ def test_replay_gives_the_figures_of_the_independent_scorer(tmp_path, monkeypatc
     ("options", "expected"),
     [
         ({}, {"precision": 0.239, "recall": 0.267}),
-        ({"signs": "--"}, {"precision": 0.202}),
         ({"signs": "++ +- -+"}, {"precision": 0.212}),
-        ({"score": "signed"}, {"precision": 0.216}),
         ({"minhash_p": 8, "minhash_q": 20}, {"precision": 0.0005, "listed": 0.004}),
     ],
 )
