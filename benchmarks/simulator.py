@@ -116,6 +116,7 @@ def main() -> None:
     except SimulationError as error:
         parser.error(f"{error} (name MovieLens 100K's u.data with --file)")
     print(compare_table(votes), knn_table(votes, arguments.seed), sep="\n\n")
+    print("Surprise weighs neighbours by mean squared difference, and user-knn by cosine.")
 
 
 if __name__ == "__main__":

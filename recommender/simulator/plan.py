@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from recommender.simulator import trial
-from recommender.simulator.data import Votes
+from recommender.simulator.data import Catalog, Votes
 from recommender.simulator.models.base import Model
 from recommender.simulator.models.recipes import RECIPES, REQUIRED, Recipe
 from recommender.simulator.options import EXPERIMENT, OPTIONS, SimulationError, flag
@@ -37,10 +37,11 @@ def experiments(protocol: str, choices: Choices) -> Iterator[Settings]:
     return combinations({"like_from": None, "seed": 0} | PROTOCOL_DEFAULTS[protocol], choices)
 
 
-def default_recipes(protocol: str, *, has_content: bool) -> list[Recipe]:
+def default_recipes(protocol: str, catalog: Catalog) -> list[Recipe]:
     left_out = {"formula"}
-    left_out |= set() if has_content else {"content"}
+    left_out |= set() if catalog.has_content else {"content"}
     left_out |= {"most-liked-lately"} if protocol == "kfold" else set()
+    left_out |= set() if catalog.has_both else {"mf"}
     return [recipe for name, recipe in RECIPES.items() if name not in left_out]
 
 

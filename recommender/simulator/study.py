@@ -13,7 +13,7 @@ from recommender.simulator import following, plan, trial
 from recommender.simulator.data import load
 from recommender.simulator.files import UTF8
 from recommender.simulator.models.recipes import recipe_for
-from recommender.simulator.options import PROTOCOLS, SimulationError, values_of
+from recommender.simulator.options import EXPERIMENT, PROTOCOLS, SimulationError, values_of
 from recommender.simulator.report import tables
 from recommender.simulator.scoring import Estimates, Result, score
 
@@ -77,7 +77,9 @@ def simulate(
         data, scored = following.evaluate(network, chosen, choices)
         return _study(data, protocol, choices, scored)
     recipes = [recipe_for(model) for model in dict.fromkeys(chosen)]
-    recipes = recipes or plan.default_recipes(protocol, has_content=items is not None)
+    if not recipes:
+        votes = votes_for(like_from=choices.get("like_from", [None])[0])
+        recipes = plan.default_recipes(protocol, votes.catalog)
     plan.check(protocol, recipes, choices)
     runs = []
     for experiment in plan.experiments(protocol, choices):
@@ -119,6 +121,8 @@ def _carry_out(
 
 def _remarks(runs: list[plan.Run], results: list[Result], choices: plan.Choices) -> list[str]:
     remarks = []
+    if len({run.recipe.name for run in runs}) > 1 and choices.keys() <= EXPERIMENT.keys():
+        remarks.append("Each model has its default settings; a sweep may find it better ones.")
     if len(choices.get("like_from", ())) > 1:
         remarks.append("The rule and the share of likes are those of the first --like-from.")
     if not runs[0].schedule.votes.catalog.has_both:

@@ -54,7 +54,7 @@ def test_an_odd_file_gets_a_result(tmp_path, results, name, protocol):
 
     found = results(path, "--protocol", protocol, "--items", items)
 
-    assert len(found) >= 9
+    assert len(found) >= 8
     assert all(result["precision"] is None or 0 <= result["precision"] <= 1 for result in found)
     if name.endswith("only"):
         assert all(result["auc"] is None and result["rmse"] is None for result in found)

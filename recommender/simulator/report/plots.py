@@ -19,6 +19,7 @@ COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#22
 MARKERS, DASHES = "osD^vP*X", ("-", "--", "-.", ":")
 WIDTH, HEIGHT, ROW_HEIGHT = 4.6, 3.0, 0.2
 MOST_MARKERS, MOST_TICKS = 25, 12
+STEPS = (1, 2, 5, 10)
 STYLE: dict = {
     "svg.fonttype": "none",
     # A name with dollar signs is a name, not a formula.
@@ -91,7 +92,7 @@ def _lines(axes: Axes, chart: Chart) -> None:
         if len(places) <= MOST_TICKS:
             axes.set_xticks(_spaced(np.array(places, dtype=np.float64)))
     elif places and all(isinstance(x, int) for x in places):
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", steps=STEPS, integer=True, min_n_ticks=1))
 
 
 def _spaced(places: np.ndarray) -> list[float]:
@@ -117,7 +118,7 @@ def _bars(axes: Axes, chart: Chart) -> None:
     axes.set_yticks(range(len(names)), labels)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.set_xlim(left=0)
-    axes.xaxis.set_major_locator(MaxNLocator(5))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=STEPS))
     axes.grid(axis="x")
     lines = max(len(chart.series) * 0.7, *(label.count("\n") + 1 for label in labels))
     axes.figure.set_figheight(max(HEIGHT, 0.8 + ROW_HEIGHT * lines * len(names)))  # type: ignore[union-attr]

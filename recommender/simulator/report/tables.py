@@ -123,6 +123,7 @@ def tables(results: list[Result]) -> list[Table]:
 
 def _costs(results: list[Result]) -> Table:
     phases = list(dict.fromkeys(name for result in results for name in result["phases"]))
+    phases.sort(key=lambda name: name in ("recommend", "predict", "rate"))
     rows = []
     for result in results:
         costs = [result["phases"].get(name) for name in phases]

@@ -51,10 +51,10 @@ def section(lab: Lab) -> Section:
     title = "Figure 4.17. Comparing one member with all others, pair by pair"
     charts.append(Chart(title, "Member of the sample", "CPU milliseconds", samples))
     exact_run, hashed_run = exact[AT_TOP], hashed[AT_TOP]
-    table, saving = _costs(exact_run, hashed_run, plain, lab.votes.member_count)
+    table, savings = _costs(exact_run, hashed_run, plain, lab.votes.member_count)
     claims = [*_parameter_claims(grid), *_quality_claims(grid, exact_run, hashed_run, setting)]
     text = f"Five random folds, Jaccard on likes, {lab.root} neighbours, no decay."
-    return Section("MinHash (§4.3.2)", text, [*claims, saving, _evenness(plain)], [table], charts)
+    return Section("MinHash (§4.3.2)", text, [*claims, *savings, _evenness(plain)], [table], charts)
 
 
 def _heat_maps(grid: Grid) -> Iterator[Chart]:
@@ -120,7 +120,7 @@ def _plain_seconds(lab: Lab) -> dict[str, list[float]]:
 
 def _costs(
     exact: Outcome, hashed: Outcome, plain: dict[str, list[float]], members: int
-) -> tuple[Table, Claim]:
+) -> tuple[Table, list[Claim]]:
     runs = exact, hashed
     engine = [run.cpu_seconds("compare") / len(run["rounds"]) for run in runs]
     by_pair = [float(np.mean(taken)) * members for taken in plain.values()]
@@ -138,14 +138,20 @@ def _costs(
         "Pair by pair is the thesis's way, in plain Python, scaled up from figure 4.17. "
         "Only the engine's time includes the hashing.",
     )
-    measurable, growth = by_pair[0] >= LEAST_SECONDS, sizes[1] / sizes[0] - 1
-    return table, Claim(
-        "MinHash saves about 75% of the time of a compare, for only 4% more memory.",
-        by_pair[1] <= 0.4 * by_pair[0] and growth <= 0.15 if measurable else None,
-        f"Pair by pair it takes {by_pair[1]:.3f} s against {by_pair[0]:.3f} s, and in this engine "
-        f"{engine[1]:.3f} s against {engine[0]:.3f} s. Memory changes by {growth:+.0%}. "
-        "Saving 60% pair by pair, for up to 15% more, would do.",
-    )
+    growth = sizes[1] / sizes[0] - 1
+    return table, [
+        Claim(
+            "MinHash saves about 75% of the time of a compare.",
+            by_pair[1] <= 0.4 * by_pair[0] if by_pair[0] >= LEAST_SECONDS else None,
+            f"Pair by pair it takes {by_pair[1]:.3f} s against {by_pair[0]:.3f} s; saving 60% "
+            f"would do. In this engine it takes {engine[1]:.3f} s against {engine[0]:.3f} s.",
+        ),
+        Claim(
+            "MinHash takes only 4% more memory.",
+            growth <= 0.15,
+            f"In this engine memory changes by {growth:+.0%}; up to 15% more would do.",
+        ),
+    ]
 
 
 def _evenness(plain: dict[str, list[float]]) -> Claim:

@@ -85,7 +85,8 @@ def _cumulative(*counts: Ids) -> Chart:
 
 
 def _density(figure: str, name: str, counts: Ids) -> Chart:
-    edges = np.append(CLASS_EDGES[counts.max() >= CLASS_EDGES], counts.max() + 1)
+    edges = np.append(CLASS_EDGES, max(counts.max() + 1, 1000))
+    edges = edges[: np.searchsorted(edges, counts.max(), side="right") + 1]
     classes = [f"{low}–{high - 1}" for low, high in pairwise(edges)]
     densities = np.histogram(counts, edges)[0] / np.diff(edges)
     title = f"Figure {figure}. {name.title()} per member"

@@ -37,18 +37,19 @@ def _drift(fading: Fading) -> Finding:
     )
 
 
-def _rise_after_drop(fading: Fading) -> Finding:
+def _rise_after_drop(fading: Fading, name: str) -> Finding:
     rises = []
     for threshold, alpha in product(THRESHOLDS, ALPHAS):
         if at := fading.first_drop(threshold, alpha):
-            for name in ("precision", "recall"):
-                before, *after = fading.read(name, False, threshold, alpha)[at - 1 : at + 2]
-                if before and any(value is not None for value in after):
-                    rises.append(max(value or 0 for value in after) > before)
+            before, *after = fading.read(name, False, threshold, alpha)[at - 1 :]
+            if before and any(value is not None for value in after):
+                rises.append(smaller(before, max(value or 0 for value in after)))
     if not rises:
         return TOO_FEW
-    evidence = f"{sum(rises)} of {len(rises)} curves rise within two intervals of the first drop."
-    return sum(rises) > len(rises) / 2, evidence
+    return sum(rises) > len(rises) / 2, (
+        f"{sum(rises)} of the {len(rises)} runs that drop votes later climb a tenth or more above "
+        "where they stood before the first drop."
+    )
 
 
 def _recall_gains_more(fading: Fading) -> Finding:
@@ -58,7 +59,7 @@ def _recall_gains_more(fading: Fading) -> Finding:
     evidence = (
         f"With α=0.9, the trend of recall is {recall:+.0%} and of precision {precision:+.0%}."
     )
-    return precision < 0 < recall, evidence
+    return recall > precision + TOLERANCE, evidence
 
 
 def _dropping_saves(fading: Fading) -> Finding:
@@ -138,16 +139,21 @@ def _error_falls(fading: Fading) -> Finding:
     exact, hashed = (trend(fading.read("RMSE", *run)) for run in (STILL, HASHED))
     if exact is None or hashed is None:
         return TOO_FEW
-    return (
-        exact < 0 <= hashed,
-        f"The trend of RMSE is {exact:+.0%}, and {hashed:+.0%} with MinHash.",
+    return exact < -0.02 <= hashed, (
+        f"The trend of RMSE is {exact:+.1%}, and {hashed:+.1%} with MinHash. "
+        "Under −2% counts as falling."
     )
 
 
 DECAY: Claims = {
     "While no vote is dropped, precision falls over time and recall stays level.": _drift,
-    "Precision and recall rise for a while once old votes are dropped.": _rise_after_drop,
-    "With decay, recall tends to rise over time, and precision to fall.": _recall_gains_more,
+    "Precision rises for a while once old votes are dropped.": (
+        lambda fading: _rise_after_drop(fading, "precision")
+    ),
+    "Recall rises for a while once old votes are dropped.": (
+        lambda fading: _rise_after_drop(fading, "recall")
+    ),
+    "With decay, recall fares better over time than precision.": _recall_gains_more,
     "Dropping old votes saves time and memory.": _dropping_saves,
     "Dropping old votes limits the growth of time and memory.": _dropping_limits_growth,
     "Precision and recall are higher with no decay than with a strong one.": (

@@ -19,6 +19,7 @@ from recommender.simulator.report.page import render
 from recommender.simulator.report.parts import Claim, Section
 from recommender.simulator.report.tables import describe_data, wrapped
 from recommender.simulator.thesis import clusters, dataset, decay, decay_claims, dislikes
+from recommender.simulator.thesis.judging import LEAST_MEMBERS
 from recommender.simulator.thesis.lab import TOP, Lab
 
 # Some runs make everybody a neighbour of everybody, which takes the square of this in memory.
@@ -93,6 +94,12 @@ def reproduce(
     with tqdm(unit="run", leave=False, disable=not progress) as bar:
         lab = Lab(tested, seed, threads, hashing, bar)
         sections += [dislikes.section(lab), clusters.section(lab), *_over_time(lab, seconds)]
+    if tested.member_count < LEAST_MEMBERS:
+        data["notes"].append(f"With under {LEAST_MEMBERS} members, no experiment can be judged.")
+        sections[1:] = [
+            replace(each, claims=[replace(claim, holds=None) for claim in each.claims])
+            for each in sections[1:]
+        ]
     return Reproduction(data, sections)
 
 
@@ -118,7 +125,10 @@ def _over_time(lab: Lab, seconds: int | None) -> Iterator[Section]:
             continue
         method = (
             f"{fading.rounds + 1} intervals of {seconds / DAY:.3g} days; train up to each, "
-            f"test on all later ones. Cosine on likes, {lab.root} neighbours, lists of {TOP}."
+            f"test on all later ones. Cosine on likes, {lab.root} neighbours, lists of {TOP}. "
+            f"MinHash has p={lab.clusters['minhash_p']} and q={lab.clusters['minhash_q']}. Curves "
+            f"often coincide, and an error over fewer than {decay.LEAST_PREDICTIONS} predictions "
+            "is not drawn."
         )
         judged = [Claim(text, *judge(fading)) for text, judge in claims.items()]
         yield Section(title, method, judged, charts=list(charts(fading)))
