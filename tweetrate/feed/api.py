@@ -51,9 +51,7 @@ class MutedTerm(s.Serializer):
 
 
 class TasteTerm(MutedTerm):
-    weight = s.FloatField(
-        help_text="Summed over a tweet: 1 is a likely like, -1 a dislike."
-    )
+    weight = s.FloatField(help_text="Summed over a tweet: 1 is a likely like, -1 a dislike.")
 
 
 class TasteAndMutes(s.Serializer):
