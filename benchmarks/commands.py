@@ -109,6 +109,4 @@ def start_and_idle() -> None:
         time.sleep(_IDLE_SECONDS)
         used = sum(sum(one.cpu_times()[:2]) for one in family) - before
         memory = sum(one.memory_full_info().pss for one in family) / 1e6
-        print(
-            f"  idle: {used / _IDLE_SECONDS:.1%} of a core, {memory:.0f} MB in {len(family)} processes"
-        )
+        print(f"  idle: {used / _IDLE_SECONDS:.1%} of a core, {memory:.0f} MB in all")

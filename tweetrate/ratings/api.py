@@ -1,6 +1,6 @@
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.exceptions import Throttled, ValidationError
@@ -29,12 +29,13 @@ class VotesView(APIView):
     @extend_schema(request=schema.Votes, responses=schema.VoteResults)
     def post(self, request: Request) -> Response:
         """Cast, change or withdraw votes. Answers after the commit, and is safe to repeat."""
-        sent = request.data.get("votes")
+        body = cast(dict[str, Any], request.data)  # The parser takes nothing else.
+        sent = body.get("votes")
         if not isinstance(sent, list):
             raise ValidationError({"votes": "Expected a list of votes."})
         if len(sent) > schema.MAX_VOTES_A_REQUEST:
             raise TooLarge(f"A request may hold up to {schema.MAX_VOTES_A_REQUEST} votes.")
-        skew_us = _clock_skew_us(request.data.get("sent_at"))
+        skew_us = _clock_skew_us(body.get("sent_at"))
         parsed = [_vote_parse(one, skew_us) for one in sent]
         votes = [vote for vote in parsed if isinstance(vote, Vote)]
         try:
