@@ -10,12 +10,13 @@ from recommender.ranking import lessons, listing, scoring
 from recommender.ranking.circle import VIEWS
 from recommender.ranking.model import Model
 from recommender.ranking.network import Batch, Network, Schedule, trained, untrained
+from recommender.ranking.reach import affordable
 from recommender.ranking.replay import Case, Replay
 from recommender.ranking.sources import Wants
 from recommender.results import LearnReport
 
 LEAST_VOTES = 2_000
-LEAST_BATCHES = 8
+LEAST_BATCHES, LEAST_STEPS = 8, 400
 LEAST_TRIALS = 40
 HELD_OUT = 0.12
 TOP = 10
@@ -31,9 +32,9 @@ class Course(NamedTuple):
     schedule: Schedule
 
 
-ATTENTION = Course(5_000, 32, Schedule(hidden=(32,), epochs=6, rate=0.01, decay=0.05))
-RANKER = Course(16_000, 32, Schedule(hidden=(64, 32), epochs=6, rate=0.004, decay=0.1))
-PREDICTOR = Course(3_000, 8, Schedule(hidden=(32,), epochs=8, rate=0.005, decay=1.5))
+ATTENTION = Course(5_000, 32, Schedule(hidden=(32,), epochs=8, rate=0.01, prior=15))
+RANKER = Course(16_000, 32, Schedule(hidden=(64, 32), epochs=8, rate=0.004, prior=280))
+PREDICTOR = Course(3_000, 8, Schedule(hidden=(32,), epochs=8, rate=0.005, prior=130))
 TRIALS = 1_000
 CASES_A_VOTE = 0.4
 
@@ -43,6 +44,7 @@ class Learner:
 
     def __init__(self, replay: Replay, current: Model, seed: int) -> None:
         self._replay, self._current, self._rng = replay, current, np.random.default_rng(seed)
+        self._reach = affordable(replay.total)
         held_out = int(replay.size * HELD_OUT)
         if current.until is not None and replay.size and current.until <= replay.votes.time[-1]:
             # The model in use must not be judged on votes that it was trained on.
@@ -62,7 +64,8 @@ class Learner:
         lists = self._ranking_batches(self._earlier, RANKER.cases, attention)
         votes = self._prediction_batches(self._earlier, PREDICTOR.cases)
         ranker, predictor = self._fit(lists, 1, RANKER), self._fit(votes, 1, PREDICTOR)
-        rivals = [Model(), current, Model(attention if ranker else None, ranker, predictor)]
+        fitted = Model(attention, ranker, reach=self._reach) if ranker else Model()
+        rivals = [Model(), current, replace(fitted, predictor=predictor)]
         marks = np.array([self._judge_lists(rivals), self._judge_chances(rivals)])
         judged = marks.any(axis=1)
         if not judged.any():
@@ -86,7 +89,7 @@ class Learner:
 
     def _attention_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
         cases = self._cases(span, budget, likes=True)
-        taught = (lessons.attention_lesson(case, self._rng) for case in cases)
+        taught = (lessons.attention_lesson(case, self._reach, self._rng) for case in cases)
         return lessons.batches(taught, lessons.attention_slope, ATTENTION.batch, self._rng)
 
     def _ranking_batches(
@@ -95,7 +98,7 @@ class Learner:
         if attention is None:
             return []
         cases = self._cases(span, budget, likes=True)
-        taught = (lessons.ranking_lesson(case, attention, self._rng) for case in cases)
+        taught = (lessons.ranking_lesson(case, self._reach, attention, self._rng) for case in cases)
         return lessons.batches(taught, lessons.ranking_slope, RANKER.batch, self._rng)
 
     def _prediction_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
@@ -110,13 +113,15 @@ class Learner:
             return None
         sample = np.concatenate([batch.signals for batch in batches[:50]], dtype=np.float32)
         network = untrained(sample, outputs, course.schedule, self._rng)
-        return trained(network, batches, course.schedule, self._rng)
+        epochs = max(course.schedule.epochs, LEAST_STEPS // len(batches))
+        return trained(network, batches, course.schedule._replace(epochs=epochs), self._rng)
 
     def _refit(
         self, network: Network, earlier: list[Batch], latest: list[Batch], course: Course
     ) -> Network:
-        gentle = course.schedule._replace(epochs=2, rate=course.schedule.rate / 3)
-        return trained(network, earlier[: 3 * len(latest) + 1] + latest, gentle, self._rng)
+        batches, (hidden, _, rate, prior) = earlier[: 3 * len(latest) + 1] + latest, course.schedule
+        gentle = Schedule(hidden, 2, rate / 3, prior * len(batches) / len(earlier))
+        return trained(network, batches, gentle, self._rng)
 
     def _judge_lists(self, rivals: list[Model]) -> np.ndarray:
         """Each rival's nDCG on the lists that it would have served, or zeros on too few."""

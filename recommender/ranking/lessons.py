@@ -12,7 +12,7 @@ from recommender.ranking.circle import FIRST_SLOT, VIEWS
 from recommender.ranking.network import Batch, Network
 from recommender.ranking.opinions import chance
 from recommender.ranking.pool import Pool
-from recommender.ranking.reach import LEARNED, PREDICTION
+from recommender.ranking.reach import PREDICTION, Reach
 from recommender.ranking.replay import Case
 from recommender.ranking.sources import Wants, pools
 
@@ -23,9 +23,9 @@ VOTES_A_CASE, VOTES_A_LESSON = 40, 60
 FORGIVEN = 0.9
 
 
-def attention_lesson(case: Case, rng: np.random.Generator) -> Lesson | None:
+def attention_lesson(case: Case, reach: Reach, rng: np.random.Generator) -> Lesson | None:
     """Which voters had already cast which kinds of vote on the wanted tweets."""
-    outlook = case.outlook(LEARNED)
+    outlook = case.outlook(reach)
     circle = outlook.circle
     slots = FIRST_SLOT + np.flatnonzero(np.isin(circle.tweets, case.wanted))
     if not len(slots):
@@ -54,9 +54,11 @@ def attention_slope(starts: Ids, sizes: Ids, totals: Floats, hits: Floats, logs:
     )
 
 
-def ranking_lesson(case: Case, attention: Network, rng: np.random.Generator) -> Lesson | None:
+def ranking_lesson(
+    case: Case, reach: Reach, attention: Network, rng: np.random.Generator
+) -> Lesson | None:
     """The wanted tweets of the member's first pool, among a sample of the others."""
-    outlook = case.outlook(LEARNED)
+    outlook = case.outlook(reach)
     heed = scoring.heed(outlook, attention)
     tweets = next(pools(outlook, heed.scores, Wants()), case.wanted[:0])
     hits = np.isin(tweets, case.wanted)

@@ -92,8 +92,7 @@ def _like_share(outlook: Outlook) -> float:
 
 def _reasons(pool: Pool) -> np.ndarray:
     """Later rules win. Somebody likes every candidate, so COMMUNITY is always true."""
-    is_neighbor = (pool.outlook.covoters.similarities > 0).astype(np.float32)
-    neighbors = (pool.voted @ is_neighbor + pool.votes @ is_neighbor) / 2
+    neighbors = (pool.votes + pool.voted) @ np.sign(pool.outlook.covoters.similarities) / 2
     hints = pool.taste[:, taste.WEIGHT]
     reasons = np.full(len(hints), Reason.COMMUNITY, np.uint8)
     reasons[hints >= TO_TASTE] = Reason.TASTE

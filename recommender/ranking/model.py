@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from recommender.ranking.network import Network
-from recommender.ranking.reach import FORMULA, LEARNED, Reach
+from recommender.ranking.reach import FAR, FORMULA, Reach
 
 FORMAT = "tweetrate-model"
 # Raise this when a signal changes its meaning but not its width.
@@ -22,26 +22,24 @@ class Model:
     attention: which voters to heed, and which views of their votes
     ranker:    which candidate the member will like next
     predictor: whether a vote would be a like
+    reach:     how far the ranker read in training, and so reads for a list
     until:     the time of the last vote that it was trained on
     """
 
     attention: Network | None = None
     ranker: Network | None = None
     predictor: Network | None = None
+    reach: Reach = FORMULA
     until: int | None = None
 
     @property
     def learned(self) -> bool:
         return bool(self.ranker or self.predictor)
 
-    @property
-    def reach(self) -> Reach:
-        """How far to read for a list."""
-        return LEARNED if self.ranker else FORMULA
-
     def to_json(self) -> str:
         parts = {part: _written(network) for part in PARTS if (network := getattr(self, part))}
-        return json.dumps({"format": FORMAT, "version": VERSION, "until": self.until, **parts})
+        header = {"format": FORMAT, "version": VERSION, "reach": self.reach, "until": self.until}
+        return json.dumps(header | parts)
 
     @classmethod
     def from_json(cls, text: str) -> "Model":
@@ -52,7 +50,12 @@ class Model:
             if ("attention" in data) != ("ranker" in data):
                 raise ValueError("it needs both attention and ranker, or neither")
             parts = {part: _read(data[part]) for part in PARTS if part in data}
-            return cls(until=int(data["until"]), **parts)
+            reach = Reach(*map(int, data["reach"])) if "ranker" in data else FORMULA
+            if "ranker" in data and not all(
+                0 < n <= most for n, most in zip(reach, FAR, strict=True)
+            ):
+                raise ValueError(f"its reach must lie within {FAR}")
+            return cls(reach=reach, until=int(data["until"]), **parts)
         except (KeyError, TypeError, ValueError, OverflowError) as error:
             raise ValueError(f"the model cannot be read: {error!r}") from error
 

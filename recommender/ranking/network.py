@@ -15,6 +15,7 @@ from recommender.arrays import Floats
 
 # Signals are held to the range that training saw, give or take: beyond it nothing is known.
 LIMIT = 5.0
+MOST_DECAY = 4.0
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Network:
     def standard(self, signals: Floats) -> Floats:
         standard = signals - self.centre
         standard *= self.scale
-        return standard.clip(-LIMIT, LIMIT, out=standard)
+        return np.maximum(np.minimum(standard, LIMIT, out=standard), -LIMIT, out=standard)
 
 
 class Batch(NamedTuple):
@@ -46,10 +47,12 @@ class Batch(NamedTuple):
 
 
 class Schedule(NamedTuple):
+    """prior: weight decay, shared out over the batches, so that less evidence moves weights less"""
+
     hidden: tuple[int, ...]
     epochs: int
     rate: float
-    decay: float
+    prior: float
 
 
 def untrained(sample: Floats, outputs: int, plan: Schedule, rng: np.random.Generator) -> Network:
@@ -73,6 +76,7 @@ def trained(
     parts = np.split(flat, np.cumsum([weight.size for weight in network.weights])[:-1])
     weights = [part.reshape(old.shape) for part, old in zip(parts, network.weights, strict=True)]
     mean, square = np.zeros_like(flat), np.zeros_like(flat)
+    decay = min(plan.prior / len(batches), MOST_DECAY)
     order = np.concatenate([rng.permutation(len(batches)) for _ in range(plan.epochs)])
     for step, at in enumerate(order.tolist(), 1):
         layers = _forward(weights, network.standard(batches[at].signals.astype(np.float32)))
@@ -81,7 +85,7 @@ def trained(
         mean += 0.1 * (slope - mean) + 1e-20
         square += 0.01 * (slope * slope - square) + 1e-20
         rate = plan.rate * min(step / 20, 1) * (1 - (step - 1) / len(order))
-        flat -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-7) + plan.decay * flat)
+        flat -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-7) + decay * flat)
     return Network(network.centre, network.scale, weights)
 
 

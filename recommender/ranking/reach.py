@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from recommender.config import MAX_NEIGHBORS
 
 
@@ -20,8 +22,17 @@ class Reach(NamedTuple):
     circle_votes: int
 
 
-LEARNED = Reach(own_votes=64, tweet_votes=6_000, closest=96, neighbors=24, circle_votes=7_000)
-FORMULA = LEARNED._replace(closest=32, neighbors=MAX_NEIGHBORS, circle_votes=10_000)
-# Nobody waits for thousands of these at a time, so they can look further.
+NEAR = Reach(own_votes=56, tweet_votes=5_000, closest=80, neighbors=20, circle_votes=6_000)
+FAR = Reach(own_votes=128, tweet_votes=16_000, closest=176, neighbors=24, circle_votes=22_000)
+FORMULA = NEAR._replace(closest=32, neighbors=MAX_NEIGHBORS, circle_votes=10_000)
+# Nobody waits for thousands of these at a time, so they can look further still.
 PREDICTION = Reach(own_votes=160, tweet_votes=20_000, closest=240, neighbors=0, circle_votes=30_000)
 MOST_OWN_VOTES = PREDICTION.own_votes
+FEW_VOTES, MANY_VOTES = 100_000, 1_500_000
+
+
+def affordable(votes: int) -> Reach:
+    """A small community has few lists to make, and little evidence to spare: it reads further."""
+    crowding = np.interp(np.log(votes + 1), np.log([FEW_VOTES, MANY_VOTES]), [0, 1])
+    bounds = zip(FAR, NEAR, strict=True)
+    return Reach(*(round(far * (near / far) ** crowding) for far, near in bounds))

@@ -25,8 +25,8 @@ WARM_UP = 0.15
 # A list is judged by what its member does within this share of the replayed votes.
 HORIZON = 1 / 350
 MOST_STOPS = 900
-LEAST_STOPS = 60
-MEMBERS_A_STOP = 60
+LEAST_STOPS = 40
+MEMBERS_A_STOP = 40
 
 
 class Case(NamedTuple):
@@ -56,6 +56,7 @@ class Replay:
         latest = latest_votes(store.by_member, store.members.ids, VOTES_REPLAYED)
         self.votes = latest.part(slice(None, None, -1))
         self.size = len(self.votes.time)
+        self.total = int((store.by_member.end - store.by_member.start).sum())
         self.first = int(self.size * WARM_UP)
         self._horizon = max(int(self.size * HORIZON), 10)
 

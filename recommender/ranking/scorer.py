@@ -66,7 +66,6 @@ class Scorer:
             return [listing.ranking(outlook, self.model, k, want) for outlook, want in asked]
 
     def predict(self, members: Indices, tweets: Indices, now: int) -> NDArray[np.float64]:
-        """A tweet that its member has voted on is predicted as if nobody near them had."""
         chances, order = np.empty(len(members)), np.argsort(members, kind="stable")
         distinct, starts = np.unique(members[order], return_index=True)
         with _one_blas_thread():

@@ -13,6 +13,7 @@ from recommender.arrays import Floats, Indices
 from recommender.ranking.moment import best
 from recommender.ranking.outlook import Outlook
 from recommender.ranking.tallies import NEVER, count_likes
+from recommender.ranking.taste import LATE_INTEREST, WEIGHT
 from recommender.rows import Rows
 from recommender.workers import lean_kernel
 
@@ -42,10 +43,11 @@ def followed_likes(outlook: Outlook, _: Floats, count: int) -> Indices:
 
 
 def own_taste(outlook: Outlook, _: Floats, count: int) -> Indices:
-    sample = outlook.scene.sample
-    if not outlook.taste.has_favourites:
-        return sample.tweets[:0]
-    return sample.tweets[best(outlook.taste.hints(sample.documents), count)]
+    return outlook.taste.picks(WEIGHT, count)
+
+
+def more_of_the_same(outlook: Outlook, _: Floats, count: int) -> Indices:
+    return outlook.taste.picks(LATE_INTEREST, count)
 
 
 def trend(clock: int) -> Source:
@@ -58,9 +60,10 @@ def fresh_likes(outlook: Outlook, _: Floats, count: int) -> Indices:
 
 # The last takes all seats that are left.
 SOURCES: tuple[tuple[Source, int], ...] = (
-    (circle_likes, 140),
+    (circle_likes, 136),
     (followed_likes, 15),
-    (own_taste, 20),
+    (own_taste, 15),
+    (more_of_the_same, 8),
     *((trend(clock), 8) for clock in range(4)),
     (fresh_likes, POOL),
 )

@@ -4,11 +4,13 @@ A term earns weight when it turns up among the member's likes, or dislikes, far 
 chance allows. That needs no dislikes and no other members, though both sharpen it.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from recommender.arrays import Floats, Indices
-from recommender.ranking.content import AUTHOR, WORD, Content, Documents
-from recommender.ranking.moment import Moment
+from recommender.ranking.content import AUTHOR, WORD, Content
+from recommender.ranking.moment import Moment, best
 
 VOTES_READ = 2_000
 TWEETS_USED = 500
@@ -79,10 +81,17 @@ class Taste:
     def has_favourites(self) -> bool:
         return bool(self.profile[:, WEIGHT].max() > 0)
 
-    def hints(self, documents: Documents) -> Floats:
-        """Each document's sum of weights."""
-        weights = self.profile[:, WEIGHT].take(self._rows(documents.terms))
-        return np.bincount(documents.places, weights, len(documents.sizes)).astype(np.float32)
+    def picks(self, column: int, count: int) -> Indices:
+        """The sample's tweets whose terms sum highest in one column of the profile."""
+        tweets, places = self._sample.tweets, self._sample.documents.places
+        if self.profile[:, column].max() <= 0:
+            return tweets[:0]
+        sums = np.bincount(places, self.profile[:, column].take(self._sample_rows), len(tweets))
+        return tweets[best(sums.astype(np.float32), count)]
+
+    @cached_property
+    def _sample_rows(self) -> Indices:
+        return self._rows(self._sample.documents.terms)
 
     def favourite_terms(self, tweets: Indices) -> list[str]:
         """The term of greatest weight in each tweet. Every tweet must have a term."""

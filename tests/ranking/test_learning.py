@@ -10,7 +10,7 @@ from recommender import Config, Engine
 from recommender.ranking import lessons, network, scoring, signals
 from recommender.ranking.model import Model
 from recommender.ranking.outlook import Outlook
-from recommender.ranking.reach import LEARNED
+from recommender.ranking.reach import FAR
 from recommender.ranking.replay import Replay
 from recommender.ranking.sources import Wants, pools
 from tests.ranking.worlds import engine_of
@@ -55,7 +55,7 @@ def test_a_scene_of_the_past_gives_the_signals_of_an_engine_that_never_saw_the_r
     attention = Model.from_json(model).attention
 
     def table(engine, scene, member):
-        outlook = Outlook(scene, int(engine.store.members.find([member])[0]), 200, LEARNED)
+        outlook = Outlook(scene, int(engine.store.members.find([member])[0]), 200, FAR)
         heed = scoring.heed(outlook, attention)
         tweets = next(pools(outlook, heed.scores, Wants()))
         pool = scoring.score(outlook, tweets, heed.weights, Model()).pool
@@ -119,6 +119,7 @@ def test_votes_that_all_share_one_time_teach_nothing(world):
         lambda data: data["ranker"][0].pop(),
         lambda data: data["ranker"].pop(),
         lambda data: data["ranker"][0].__setitem__(0, float("nan")),
+        lambda data: data["reach"].__setitem__(0, 10**6),
         lambda data: data.clear(),
     ],
 )
