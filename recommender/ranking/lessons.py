@@ -110,7 +110,7 @@ def prediction_slope(starts: Ids, sizes: Ids, blend: Floats, liked: Floats, logs
     return forgiven(chances, liked, starts, sizes) / len(liked)
 
 
-def forgiven(chances: Floats, liked: np.ndarray, starts: Ids, sizes: Ids) -> Floats:
+def forgiven(chances: Floats, liked: np.ndarray, starts: Ids, sizes: Ids) -> np.ndarray:
     """Errors, less most of what one shift of the odds for each member would mend.
 
     A list compares tweets for one member, so telling those apart matters more than knowing who is

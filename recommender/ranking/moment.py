@@ -71,22 +71,6 @@ class Moment:
         return len(np.unique(self.latest.member))
 
     @cached_property
-    def leniency(self) -> Floats:
-        """By tweet, how easy to please its latest voters are: their likes say that much less."""
-        leniency = np.zeros(len(self.tweet_ids) + 1, np.float32)
-        members, tweets, values, _ = self.latest
-        if (values < 0).any():
-            # Any one vote on a tweet stands for it, which keeps the sums short.
-            self.scratch.tweets[tweets] = np.arange(len(tweets))
-            rows = self.scratch.tweets[tweets].astype(np.int64)
-            self.scratch.tweets[tweets] = 0
-            votes, sizes = np.sign(values) - (2 * self.like_share - 1), np.bincount(rows) + 4
-            surprises = votes - (np.bincount(rows, votes) / sizes)[rows]
-            generosity = np.bincount(members, surprises) / (np.bincount(members) + 5)
-            leniency[tweets] = (np.bincount(rows, generosity[members]) / sizes)[rows]
-        return leniency
-
-    @cached_property
     def root_sizes(self) -> Floats:
         """By member, about the length of their vector of votes. It is never near 0."""
         return np.sqrt(self.by_member.end - self.by_member.start + 5, dtype=np.float32)

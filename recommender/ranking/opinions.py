@@ -29,7 +29,7 @@ def opinions(pool: Pool) -> Floats:
         surprises[:, CORRELATION] / (backing + 0.1),
         surprises[:, REGRESSION] / root,
         pool.taste[:, taste.WEIGHT].clip(-2, 2),
-        moment.leniency.take(pool.tweets),
+        pool.outlook.scene.leniency.take(pool.tweets),
     )
     # Where generous voters like a tweet and harsh ones don't, the member's own generosity decides.
     divisive = generosity * surprises[:, GENEROSITY] / root

@@ -14,6 +14,7 @@ from recommender.ranking.clocks import FRESHNESS
 from recommender.ranking.content import Content
 from recommender.ranking.covoters import covoters
 from recommender.ranking.habits import habits
+from recommender.ranking.leniency import leniency
 from recommender.ranking.moment import Moment
 from recommender.ranking.reach import FORMULA, Reach
 from recommender.ranking.taste import Sample, Taste
@@ -31,6 +32,10 @@ class Scene:
         self.moment, self.content, self.graph = moment, content, graph
         self.tallies = tallies.Tallies(moment)
         self.sample = Sample(moment, content)
+
+    @cached_property
+    def leniency(self) -> Floats:
+        return leniency(self.moment)
 
     @cached_property
     def reputations(self) -> tuple[Ids, Floats]:
