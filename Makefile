@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Without it, each of the server's processes would compile every module anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run demo test lint bench pins
 
@@ -11,7 +13,7 @@ demo: .venv/.installed
 
 test: lint
 	scripts/install-test-programs
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 3 --dist loadfile
 	TEST_DATABASE=postgres $(BIN)/pytest -n 2 -m "database and not browser"
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
@@ -24,6 +26,7 @@ lint: .venv/.installed-dev node_modules/.package-lock.json
 
 bench: .venv/.installed-dev
 	scripts/install-test-programs wrk sqlite3
+	$(INSTALL) --editable ".[bench]"
 	$(BIN)/python -m benchmarks $(ARGS)
 
 pins: $(BIN)/uv
@@ -34,14 +37,14 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 
-INSTALL = $(BIN)/uv pip install --quiet --compile-bytecode --python .venv --constraint constraints.txt
+INSTALL = $(BIN)/uv pip install --quiet --python .venv --constraint constraints.txt
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable .
 	touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --editable ".[dev,bench]"
+	$(INSTALL) --editable ".[dev]"
 	touch $@
 
 node_modules/.package-lock.json: package-lock.json

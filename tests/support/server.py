@@ -27,7 +27,7 @@ class Server:
         self.log = self.folder / "log"
         self.processes = []
         self.env = {
-            **os.environ,
+            **{name: text for name, text in os.environ.items() if not name.startswith("DJANGO_")},
             "TWEETRATE_DATA_DIR": str(self.folder / "data"),
             "TWEETRATE_COMPARE_SECONDS": "1",
             **settings,
