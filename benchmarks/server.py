@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> None:
         if "import" in options.parts:
             print(database)
             commands.import_beside_bulk_load(
-                database, stream_of(12_500, options.seed)[:_IMPORTED_ROWS]
+                database, stream_of(14_500, options.seed)[:_IMPORTED_ROWS]
             )
         for members in options.members if set(options.parts) - {"start", "import"} else ():
             votes = stream_of(members, options.seed)

@@ -1,10 +1,11 @@
 """Members and tweets for a ratings file or the demo. Nobody can sign in as such a member."""
 
+import uuid
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.db import transaction
+from django.db import connection, transaction
 
 from tweetrate.accounts.models import Member
 from tweetrate.base import sql
@@ -27,18 +28,22 @@ def has_real_votes() -> bool:
 @transaction.atomic
 def members_add(names: Sequence[str]) -> Ints:
     """The keys of the imported members with these names, adding those who are new."""
+    # One member's prepared row serves as the pattern: `bulk_create` is far slower.
+    pattern = Member(password=UNUSABLE_PASSWORD_PREFIX, imported=True)
+    fields = [f for f in Member._meta.concrete_fields if f.name not in ("id", "username", "uuid")]
+    alike = [
+        field.get_db_prep_save(field.value_from_object(pattern), connection) for field in fields
+    ]
+    columns = ", ".join(["username", "uuid", *(field.attname for field in fields)])
     keys: dict[str, int] = {}
     for batch in sql.batches(names):
         held = Member.objects.filter(username__in=batch)
         if real := held.filter(imported=False).first():
             raise DatasetError(f"{real.username} is the name of a real member.")
         keys.update(held.values_list("username", "pk"))
-    new = [
-        Member(username=name, password=UNUSABLE_PASSWORD_PREFIX, imported=True)
-        for name in dict.fromkeys(names)
-        if name not in keys
-    ]
-    keys.update((member.username, member.pk) for member in Member.objects.bulk_create(new, 2000))
+        if new := [(name, uuid.uuid4().hex, *alike) for name in batch if name not in keys]:
+            sql.insert(Member, columns, new, "DO NOTHING")
+            keys.update(held.values_list("username", "pk"))
     return np.array([keys[name] for name in names], np.int64)
 
 
