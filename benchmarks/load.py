@@ -17,10 +17,10 @@ from tests.support.services import Redis, eventually
 _SPEED_UP = 10
 _READERS = 500
 _READ_EVERY_SECONDS = 10
-_PAIRS = 20
+_PAIRS = 150
 _PROBE_EVERY_SECONDS = 2
 _PROBE_TWEETS = 2 * FIRST_TWEET
-_GIVE_UP_SECONDS = 60
+_GIVE_UP_SECONDS = 30
 _LEARN = """
 import resource
 from tweetrate.feed.learning import model_learn
@@ -47,22 +47,29 @@ class Traffic:
         except requests.RequestException:
             self.errors += 1
             return None
-        self.seconds[path].append(time.perf_counter() - began)
-        return answer.json()["results"]
+        self.seconds[path.partition("?")[0]].append(time.perf_counter() - began)
+        return answer.json()
 
     def vote(self, name: str, token: str, tweet: int, value: int) -> None:
         if self.call(token, "votes", {"votes": [{"tweet_id": str(tweet), "value": value}]}):
             self.acknowledged[name, tweet] = value
 
     def probe(self, name: str, liker: str, reader: str, tweet: int) -> None:
-        """Time from the click on a like to its tweet on the first page of a neighbour's feed."""
-        began = time.perf_counter()
+        """Time from the click on a like to its tweet on any page of a neighbour's feed."""
+        began, known = time.perf_counter(), None
         self.vote(name, liker, tweet, 1)
         while time.perf_counter() - began < _GIVE_UP_SECONDS:
-            if str(tweet) in [one["tweet"]["id"] for one in self.call(reader, "feed") or []]:
+            page = self.call(reader, "feed")
+            if page != known and self._holds(reader, page, tweet):
                 break
+            known = page
             time.sleep(0.25)
         self.delays.append(time.perf_counter() - began)
+
+    def _holds(self, reader: str, page: Any, tweet: int) -> bool:
+        while page and str(tweet) not in [one["tweet"]["id"] for one in page["results"]]:
+            page = page["next"] and self.call(reader, page["next"].partition("/api/v1/")[2])
+        return bool(page)
 
     def play(self, events: Sequence[tuple[float, Callable[..., Any], tuple[Any, ...]]]) -> None:
         began = time.perf_counter()
@@ -145,6 +152,8 @@ def _run(server: Server, later: Any, seconds: int, rng: np.random.Generator) -> 
         print(
             f"{label} ({len(sample):,}): median {middle:.3f}, 95% {high:.3f}, worst {worst:.3f} s"
         )
+    missed = sum(delay >= _GIVE_UP_SECONDS for delay in traffic.delays)
+    print(f"likes that reached no list in {_GIVE_UP_SECONDS} s, counted above as that: {missed}")
     print("workers' peak memory: " + ", ".join(f"{_peak_mb(one):.0f} MB" for one in workers))
 
     tick = "SELECT tick FROM feed_progress WHERE share = 0"
