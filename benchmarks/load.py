@@ -116,13 +116,11 @@ def _run(server: Server, later: Any, seconds: int, rng: np.random.Generator) -> 
     workers = [server.spawn("worker", f"engine-{share}") for share in range(2)]
     server.spawn("beat")
     server.start("web")
-    eventually(
-        lambda: (
-            not any(server.call(tokens[one], "GET", "feed").json()["updating"] for one in readers)
-        ),
-        seconds=300,
-        pause=2,
-    )
+
+    def waiting() -> int:
+        return sum(server.call(tokens[one], "GET", "feed").json()["updating"] for one in readers)
+
+    eventually(lambda: not waiting(), seconds=300, pause=2)
     pairs = _closest_pairs(server, readers)
     likers = sorted({liker for _, liker in pairs})
     tokens |= zip(likers, server.tokens(*likers), strict=True)
