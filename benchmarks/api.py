@@ -17,7 +17,7 @@ from benchmarks.installs import FIRST_TWEET, empty_install
 from tests.support.server import Server
 from tests.support.services import eventually
 
-_SECONDS, _ROUNDS = 3, 3
+_SECONDS, _ROUNDS = 2, 3
 _CALLERS = 1000
 _BODIES = 30_000
 
