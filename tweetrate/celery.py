@@ -8,7 +8,7 @@ from typing import Any
 
 from celery import Celery, Task, beat, signals
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tweetrate.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
@@ -44,6 +44,7 @@ class RepeatedTask(Task):
             super().__call__(*args, **kwargs)
         except (OperationalError, InterfaceError) as error:
             logger.error("The database failed %s: %s", self.name, error)
+            connection.close()
 
 
 app = Celery("tweetrate", task_cls=RepeatedTask)
@@ -57,6 +58,8 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     result_expires=None,
 )
+# Connecting anew would cost more than an idle task does.
+app.conf["CELERY_DB_REUSE_MAX"] = 1000
 app.autodiscover_tasks()
 
 

@@ -1,5 +1,6 @@
 """Child processes that come back when they die, and never outlive their parent."""
 
+import gc
 import logging
 import os
 import signal
@@ -7,7 +8,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.conf import settings
@@ -69,3 +71,14 @@ def parent_watch() -> None:
 
 def migration_lock() -> FileLock:
     return FileLock(settings.DATA_DIR / "migrate.lock")
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Imports make many objects that last, and the collector would walk them again and again."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -87,6 +87,12 @@ def overwrite(names: str) -> str:
     return "DO UPDATE SET " + ", ".join(f"{name} = excluded.{name}" for name in names.split(", "))
 
 
+def statistics_refresh() -> None:
+    """After a bulk load, PostgreSQL plans for empty tables until its own sweep comes by."""
+    if connection.vendor == "postgresql":
+        execute("ANALYZE")
+
+
 def for_update() -> str:
     """The suffix that locks the selected rows. A SQLite transaction has the whole file locked."""
     return "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""

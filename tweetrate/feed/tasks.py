@@ -36,7 +36,7 @@ for _share, _queue in enumerate(ENGINE_QUEUES):
         compare.s(_share),
         name=f"compare {_share}",
         queue=_queue,
-        expires=settings.COMPARE_SECONDS,
+        expires=max(settings.COMPARE_SECONDS, 5),
     )
 
 

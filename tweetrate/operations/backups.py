@@ -57,6 +57,7 @@ def backup_restore(path: Path) -> None:
                 # Ticks never go back, or rows from a running worker would refuse all later writes.
                 tick += Clock.objects.get_or_create(pk=1)[0].tick
                 Clock.objects.update(tick=tick, epoch=uuid.uuid4())
+        sql.statistics_refresh()
     except OSError as error:
         raise BackupError(f"Cannot read {path}: {error.strerror}.") from error
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:

@@ -10,7 +10,7 @@ import django
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from tweetrate.base.processes import Child, children_stop, migration_lock
+from tweetrate.base.processes import Child, children_stop, loading, migration_lock
 from tweetrate.operations.web import address_check, address_parser
 
 
@@ -33,7 +33,7 @@ def _serve(address: str, port: int) -> None:
     children: list[Child] = []
     try:
         # The web server loads while we do, and answers once the lock is free.
-        with migration_lock():
+        with migration_lock(), loading():
             children.append(Child("web", "--host", address, "--port", str(port)))
             welcome = _prepare(address, port)
         while not _is_listening(address, port) and not stop.wait(0.05):

@@ -15,7 +15,7 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from tweetrate.base.processes import migration_lock
+from tweetrate.base.processes import loading, migration_lock
 
 # Enough that a slow upload or download holds nobody up.
 _THREADS = 4
@@ -69,14 +69,15 @@ def web_serve(load: Callable[[], Any], address: str, port: int) -> None:
 def _application(address: str) -> Any:
     """Runs in each worker."""
     threading.Thread(target=_end_with_server, daemon=True).start()
-    from django.urls import reverse
+    with loading():
+        from django.urls import reverse
 
-    from tweetrate.wsgi import application
+        from tweetrate.wsgi import application
 
+        reverse("healthz")  # Imports every view now, and not in the first request.
     if not settings.PUBLIC_URL and address not in ("127.0.0.1", "::1"):
         # On a LAN with no TWEETRATE_URL, we cannot know by which name members reach us.
         settings.ALLOWED_HOSTS = ["*"]
-    reverse("healthz")  # Imports every view now, and not in the first request.
     with migration_lock():  # `serve` migrates while we load.
         return application
 

@@ -12,7 +12,7 @@ _READING_TIME = timedelta(hours=1)
 _IMPORTS_KEPT = timedelta(days=30)
 
 
-@every(seconds=2)
+@every(seconds=4)
 def run_imports() -> None:
     imports_advance(seconds=4)
 

@@ -15,12 +15,15 @@ def likes_recount(tweet_ids: Iterable[int]) -> None:
             if lock := sql.for_update():
                 # Lock first, so that the count sees the votes that held these rows before us.
                 sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}", batch)
+            # Not a join: just after an import, PostgreSQL would walk every member for each tweet.
             sql.execute(
                 f"""UPDATE ratings_tweet SET (likes, last_liked_us) = (
                         SELECT COUNT(*), COALESCE(MAX(r.voted_us), 0)
-                        FROM ratings_rating r JOIN accounts_member m ON m.id = r.member_id
+                        FROM ratings_rating r
                         WHERE r.tweet_id = ratings_tweet.id AND r.value = 1
-                          AND r.reach = {Rating.Reach.SHARED} AND m.suspended_at IS NULL)
+                          AND r.reach = {Rating.Reach.SHARED}
+                          AND (SELECT suspended_at FROM accounts_member WHERE id = r.member_id)
+                              IS NULL)
                     WHERE {chosen}""",
                 batch,
             )

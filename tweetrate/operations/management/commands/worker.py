@@ -21,7 +21,7 @@ class Command(QuickCommand):
         if queue not in QUEUES:
             raise CommandError(f"The queues are {', '.join(QUEUES)}: see TWEETRATE_ENGINE_WORKERS.")
         # As a transport option, this would crash the SQLite transport.
-        Transport.polling_interval = 1 if queue == SLOW_QUEUE else 0.5
+        Transport.polling_interval = 2 if queue == SLOW_QUEUE else 1
         # Its warning about running as root concerns pickled messages, and we accept only JSON.
         warnings.simplefilter("ignore", SecurityWarning)
         # One process, because the engine lives in its memory.

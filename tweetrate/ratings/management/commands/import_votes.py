@@ -7,6 +7,7 @@ import numpy as np
 from django.core.management import CommandError
 
 from recommender.simulator.files import UTF8, FileError, VoteFile, read_votes
+from tweetrate.base import sql
 from tweetrate.base.commands import DatabaseCommand
 from tweetrate.base.values import storable
 from tweetrate.ratings.bulk import ratings_load
@@ -60,6 +61,7 @@ class Command(DatabaseCommand):
         tweets = np.unique(votes.items).tolist()
         tweets_add(tweets, votes.item_names)
         added = ratings_load(members[places], votes.items, votes.values, seconds)
+        sql.statistics_refresh()
         likes_recount(tweets)
         self._report(votes, added)
 
