@@ -47,7 +47,7 @@ def _texts_add(members: int) -> None:
     sql.insert(Account, "x_id, handle", [(10**6 + n, f"author{n}") for n in range(members)])
     ids = range(FIRST_TWEET, FIRST_TWEET + members * _TWEETS_A_MEMBER)
     sql.insert(Tweet, "id", [(key,) for key in ids], "DO NOTHING")
-    first = Account.objects.order_by("pk")[0].pk
+    first = Account.objects.get(x_id=10**6).pk
     sql.execute(
         f"""UPDATE ratings_tweet SET text = %s || id, posted_us = %s,
                 visibility = CASE WHEN id %% 50 = 0 THEN 'protected' ELSE 'public' END,
@@ -57,7 +57,8 @@ def _texts_add(members: int) -> None:
     sql.execute(
         """INSERT INTO ratings_claim (member_id, tweet_id, sent_us, visibility, text, author_id)
            SELECT r.member_id, r.tweet_id, r.voted_us, t.visibility, t.text, t.author_id
-           FROM ratings_rating r JOIN ratings_tweet t ON t.id = r.tweet_id WHERE r.id %% 4 = 0"""
+           FROM ratings_rating r JOIN ratings_tweet t ON t.id = r.tweet_id WHERE r.id %% 4 = 0
+           ON CONFLICT DO NOTHING"""
     )
     for n in range(_FOLLOWS_A_MEMBER):
         followed = f"{first} + (id * {n} + {n}) %% {members}"
@@ -76,13 +77,14 @@ def _lists_add(members: np.ndarray, rng: np.random.Generator) -> None:
             (one, tick, neighbors_pack(rng.choice(members, width), rng.random(width)))
             for one in batch
         ]
-        sql.insert(Neighborhood, "member_id, tick, entries", near)
+        sql.insert(Neighborhood, "member_id, tick, entries", near, "DO NOTHING")
         lists = (community_ranking(rng.choice(liked, 200), rng.random(200)) for _ in batch)
         rows = [
             (one, tick, 0, now_us(), True, ranking_pack(ranking))
             for one, ranking in zip(batch, lists, strict=True)
         ]
-        sql.insert(Score, "member_id, tick, revision, computed_us, personal, entries", rows)
+        names = "member_id, tick, revision, computed_us, personal, entries"
+        sql.insert(Score, names, rows, "DO NOTHING")
 
 
 def _moderation_add(root: Member) -> None:
