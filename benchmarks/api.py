@@ -26,7 +26,7 @@ Tweet.objects.filter(likes__gt=0).update(
     text="A made-up tweet of an ordinary length, which says something and then a little more. " * 2,
     author_handle="made_up", author_name="Made Up", links="https://example.com/story")
 from tweetrate.feed.keeper import Keeper
-Activity.objects.filter(member__username__in={names!r}).update(active_us=2**62)
+Activity.objects.filter(member__username__in={names!r}).update(read_us=2**62, active_us=2**62)
 Keeper(0, 1).recommend()
 """
 

@@ -8,13 +8,14 @@ from contextlib import closing
 from typing import Any
 
 import numpy as np
-import requests
+import urllib3
 
 from benchmarks.installs import FIRST_TWEET, loaded_install, stream_of
 from tests.support.server import Server, kill_tree
 from tests.support.services import Redis, eventually
 
 _SPEED_UP = 10
+_CLIENTS = 64
 _READERS = 500
 _READ_EVERY_SECONDS = 10
 _PAIRS = 150
@@ -34,6 +35,8 @@ class Traffic:
 
     def __init__(self, server: Server) -> None:
         self.server = server
+        # The lightest client at hand, since it shares the cores with the server.
+        self.connections = urllib3.PoolManager(maxsize=_CLIENTS, retries=False, timeout=60)
         self.errors = 0
         self.seconds: dict[str, list[float]] = {"feed": [], "votes": []}
         self.acknowledged: dict[tuple[str, int], int] = {}
@@ -42,9 +45,15 @@ class Traffic:
     def call(self, token: str, path: str, body: Any = None) -> Any:
         began = time.perf_counter()
         try:
-            answer = self.server.call(token, "POST" if body else "GET", path, body)
-            answer.raise_for_status()
-        except requests.RequestException:
+            answer = self.connections.request(
+                "POST" if body else "GET",
+                f"{self.server.url}/api/v1/{path}",
+                json=body,
+                headers={"Authorization": f"Bearer {token}"},
+            )
+        except urllib3.exceptions.HTTPError:
+            answer = None
+        if answer is None or answer.status != 200:
             self.errors += 1
             return None
         self.seconds[path.partition("?")[0]].append(time.perf_counter() - began)
@@ -63,7 +72,7 @@ class Traffic:
             if page != known and self._holds(reader, page, tweet):
                 break
             known = page
-            time.sleep(0.25)
+            time.sleep(0.5)
         self.delays.append(time.perf_counter() - began)
 
     def _holds(self, reader: str, page: Any, tweet: int) -> bool:
@@ -73,7 +82,7 @@ class Traffic:
 
     def play(self, events: Sequence[tuple[float, Callable[..., Any], tuple[Any, ...]]]) -> None:
         began = time.perf_counter()
-        with ThreadPoolExecutor(64) as pool:
+        with ThreadPoolExecutor(_CLIENTS) as pool:
             sent: list[Future[Any]] = []
             for moment, action, arguments in sorted(events, key=lambda event: event[0]):
                 time.sleep(max(0, began + moment - time.perf_counter()))

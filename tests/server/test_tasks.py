@@ -62,6 +62,25 @@ def test_an_absent_member_is_refreshed_only_on_coming_back(trio, api, vote, refr
     assert 20 in listed(a)
 
 
+def test_a_crowd_of_voters_is_not_rewritten_at_every_tick(
+    make_member, api, vote, refresh, monkeypatch
+):
+    monkeypatch.setattr("tweetrate.feed.keeper._SPARE_LISTS", 0)
+    reader, voter, liker = map(make_member, ("reader", "voter", "liker"))
+    for one in (reader, voter, liker):
+        vote(one, 1)
+    api(reader).get("/api/v1/feed")
+    refresh()
+
+    vote(liker, 2)
+    refresh()
+    assert (listed(reader), listed(voter)) == ({2}, set())
+
+    vote(voter, 3)
+    refresh()
+    assert listed(voter) == {2}
+
+
 def test_a_row_refuses_a_write_from_an_older_tick(trio, vote, refresh):
     a, b, _ = trio
     behind = Keeper(0, 1)

@@ -12,7 +12,7 @@ from tweetrate.base.clock import MINUTE, now_us
 def feed(transactional_db, tab, site_url, sign_in, member, others, vote, refresh):
     for tweet in range(1, 31):
         vote(others[0], tweet, text=f"Tweet {tweet}", author_handle=f"writer{tweet % 2}")
-    Activity.objects.create(member=member, active_us=now_us())
+    Activity.objects.create(member=member, active_us=now_us(), read_us=now_us())
     refresh()
     sign_in(member)
     tab.clock.install(time=0)
@@ -102,11 +102,11 @@ def test_a_newer_list_comes_in_below_the_screen(feed, member, others, vote, refr
 def test_an_open_page_counts_as_reading(feed, member):
     with feed.expect_response("**/api/v1/seen"):
         feed.clock.run_for(2000)
-    Activity.objects.update(active_us=now_us() - 4 * MINUTE)
+    Activity.objects.update(read_us=now_us() - 4 * MINUTE)
 
     feed.clock.run_for(45_000)
 
-    eventually(lambda: Activity.objects.get(member=member).active_us > now_us() - MINUTE)
+    eventually(lambda: Activity.objects.get(member=member).read_us > now_us() - MINUTE)
 
 
 def test_muting_from_a_card_and_undoing(feed, member):

@@ -78,7 +78,9 @@ class Activity(models.Model):
     """
 
     member = models.OneToOneField(Member, models.CASCADE, primary_key=True)
+    # The last vote or read, and the last read alone.
     active_us = models.BigIntegerField(db_default=0, db_index=True)
+    read_us = models.BigIntegerField(db_default=0)
     # Rises whenever the member's stored list is due to be made anew.
     revision = models.BigIntegerField(db_default=0)
     last_stored_us = models.BigIntegerField(db_default=0)

@@ -110,7 +110,7 @@ def diagnose(member: Member) -> Diagnosis:
         "Dislikes": sum(votes[-1, reach] for reach in Rating.Reach),
         "Follows": member.follows.count(),
         "Mutes": ", ".join(map(str, member.mutes.order_by("pk")[:100])) or "none",
-        "Last active (UTC)": time_text(stored.active_us) or "never",
+        "Last read (UTC)": time_text(stored.read_us) or "never",
         "List made (UTC)": time_text(made_us) or "never",
     }
     return Diagnosis(findings, facts, entries, neighbors, taste[:15])

@@ -69,28 +69,34 @@ class Keeper:
         return replica
 
     def recommend(self) -> None:
-        """Rewrite the readers' rows, then with spare time those of the recently active."""
+        """Rewrite the rows of readers, of those who just voted, and with spare time of others."""
         # Read before catching up, so that a list holds all that its revision promises.
         now = now_us()
-        readers = self._needs("a.active_us > %s ORDER BY a.active_us DESC", [now - READING_US])
-        others = self._needs(
-            f"""a.active_us BETWEEN %s AND %s
-                AND (s.tick IS NULL OR s.revision != a.revision OR s.tick < %s)
+        owed = "(s.tick IS NULL OR s.revision != a.revision)"
+        # A voter gets one list for their vote. Keeping all voters' fresh would starve the readers.
+        urgent = self._needs(
+            f"a.active_us > %s AND (a.read_us > %s OR {owed}) ORDER BY a.read_us DESC",
+            [now - READING_US] * 2,
+        )
+        stale = self._needs(
+            f"""a.active_us > %s AND a.read_us <= %s AND ({owed} OR s.tick < %s)
                 ORDER BY COALESCE(s.tick, -1), a.active_us DESC LIMIT {_SPARE_LISTS}""",
             [now - _RECENT_US, now - READING_US, clock_read().tick],
         )
+        taken = {need.member for need in urgent}
+        others = [need for need in stale if need.member not in taken]
         replica = self.compare()
         began = time.perf_counter()
         done = Progress.objects.filter(share=self.share).values_list("tick", flat=True).first()
         if done != replica.tick:
             self._departed_purge(done or 0, replica.tick)
-        written = self.rewrite(replica, [need for need in readers if need.is_open(replica.tick)])
+        written = self.rewrite(replica, [need for need in urgent if need.is_open(replica.tick)])
         if self.share == 0:
             self._community_refresh(replica, is_new=done != replica.tick)
-        deadline = time.perf_counter() + _SPARE_SECONDS
         for batch in sql.batches(others, _LISTS_A_WRITE // 2):
-            if time.perf_counter() < deadline:
-                written += self.rewrite(replica, batch)
+            written += self.rewrite(replica, batch)
+            if time.perf_counter() - began > _SPARE_SECONDS:
+                break
         if written or done != replica.tick:
             self._progress_note(replica.tick, time.perf_counter() - began, written)
         self.compare_seconds = 0.0

@@ -36,7 +36,7 @@ class StoredList:
     personal: bool
     # A worker owes this member a newer list.
     updating: bool
-    active_us: int
+    read_us: int
 
 
 @dataclass(frozen=True)
@@ -61,27 +61,27 @@ def reason_text(reason: int, term: str) -> str:
 
 def stored_list(member_id: int) -> StoredList:
     """The member's own list or, until they have one, the community's."""
-    [(entries, personal, current, active_us)] = sql.rows(
+    [(entries, personal, current, read_us)] = sql.rows(
         """SELECT COALESCE(s.entries, (SELECT entries FROM feed_communitylist WHERE name = %s)),
-                  s.personal, s.revision = a.revision, COALESCE(a.active_us, 0)
+                  s.personal, s.revision = a.revision, COALESCE(a.read_us, 0)
            FROM (SELECT %s AS id) me
            LEFT JOIN accounts_activity a ON a.member_id = me.id
            LEFT JOIN feed_score s ON s.member_id = me.id""",
         [CommunityList.Name.NOW.value, member_id],
     )
-    return StoredList(ranking_unpack(entries), bool(personal), not current, active_us)
+    return StoredList(ranking_unpack(entries), bool(personal), not current, read_us)
 
 
 def visit_note(member_id: int) -> bool:
     """Count another page as reading too. Returns whether a newer list and taste are due."""
     stored = stored_list(member_id)
-    return reading_note(member_id, stored.active_us) or stored.updating
+    return reading_note(member_id, stored.read_us) or stored.updating
 
 
 def feed_page(member_id: int, cursor: str | None = None, size: int = PAGE_SIZE) -> FeedPage:
     """One page. It marks nothing as shown. Raises BadCursor."""
     stored = stored_list(member_id)
-    returned = reading_note(member_id, stored.active_us)
+    returned = reading_note(member_id, stored.read_us)
     ranking = _cursor_read(member_id, cursor) if cursor else stored.ranking
     tweets = ranking.tweets.tolist()
     # One more than a page, so that a next page is promised only if it has something.

@@ -138,6 +138,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("active_us", models.BigIntegerField(db_default=0, db_index=True)),
+                ("read_us", models.BigIntegerField(db_default=0)),
                 ("revision", models.BigIntegerField(db_default=0)),
                 ("last_stored_us", models.BigIntegerField(db_default=0)),
                 ("minute_began_us", models.BigIntegerField(db_default=0)),
