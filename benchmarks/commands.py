@@ -4,6 +4,7 @@ import subprocess
 import time
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -91,6 +92,28 @@ def upkeep(server: Server, database: str) -> None:
             print(f"  {label:38} {seconds_of(action):6.1f} s")
 
 
+def _likes_reach_their_groups(server: Server) -> None:
+    """Two groups of opposite taste. Time a new like until it is first in its own group's feeds."""
+    tokens = server.tokens(*(f"member{n}" for n in range(8)))
+    groups = {100: tokens[:4], 200: tokens[4:]}
+    for own, other in ((100, 200), (200, 100)):
+        for token in groups[own]:
+            server.vote(token, range(own, own + 10), 1)
+            server.vote(token, range(other, other + 10), -1)
+
+    def new_like(number: int) -> None:
+        for own, group in groups.items():
+            server.vote(group[0], [own + number])
+        readers = [(token, own + number) for own, group in groups.items() for token in group[1:]]
+        eventually(lambda: all([server.feed(one)[:1] == [new] for one, new in readers]), 120)  # noqa: C419
+        for token, tweet in readers:
+            server.vote(token, [tweet])
+
+    # The first may have to compile. Each later one comes just after a tick, the worst moment.
+    seconds = [seconds_of(partial(new_like, number)) for number in range(50, 54)][1:]
+    print(f"  a new like to the top of its group's feeds, slowest of 3: {max(seconds):.1f} s")
+
+
 def start_and_idle() -> None:
     helps = [seconds_of(lambda: subprocess.check_output([*MANAGE, "--help"])) for _ in range(5)]
     print(f"  tweetrate --help: {sorted(helps)[2]:.2f} s")
@@ -99,9 +122,7 @@ def start_and_idle() -> None:
         for label in ("a new data folder", "a used one"):
             server.stop()
             print(f"  serve to its first answer, {label}: {seconds_of(server.start):.1f} s")
-        tokens = server.tokens("one", "two")
-        server.vote(tokens[0], [1, 2])
-        eventually(lambda: server.feed(tokens[1]), seconds=120)
+        _likes_reach_their_groups(server)
         time.sleep(10)
         parent = psutil.Process(server.processes[-1].pid)
         family = [parent, *parent.children(recursive=True)]

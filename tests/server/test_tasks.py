@@ -42,6 +42,7 @@ def listed(member):
 
 
 def test_with_nothing_new_nothing_is_written(trio, api, refresh):
+    api(trio[0]).get("/api/v1/feed")
     assert writes(refresh)
     api(trio[0]).get("/api/v1/feed")
 
