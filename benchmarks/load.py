@@ -65,15 +65,17 @@ class Traffic:
 
     def probe(self, name: str, liker: str, reader: str, tweet: int) -> None:
         """Time from the click on a like to its tweet on any page of a neighbour's feed."""
-        began, known = time.perf_counter(), None
+        began, known, delay = time.perf_counter(), None, 0.0
         self.vote(name, liker, tweet, 1)
-        while time.perf_counter() - began < _GIVE_UP_SECONDS:
+        while delay < _GIVE_UP_SECONDS:
             page = self.call(reader, "feed")
+            # Later pages go on through this very list, so reading them is no part of the delay.
+            delay = time.perf_counter() - began
             if page != known and self._holds(reader, page, tweet):
                 break
             known = page
             time.sleep(0.5)
-        self.delays.append(time.perf_counter() - began)
+        self.delays.append(delay)
 
     def _holds(self, reader: str, page: Any, tweet: int) -> bool:
         while page and str(tweet) not in [one["tweet"]["id"] for one in page["results"]]:
