@@ -7,11 +7,13 @@ expression with the `u` flag. tests/vectors/terms.json holds the cases that both
 import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
+from urllib.parse import parse_qsl, urlencode
 
 import regex
 
 LONGEST_WORD = 40
 SHORTENER = "t.co"
+TRACKING = ("utm_", "fbclid", "gclid", "igsh", "mc_cid", "mc_eid", "ref_src", "smid")
 STOP_WORDS = frozenset(
     """
     about after all also am amp an and any are as at be because been but by can could did didn do
@@ -74,6 +76,17 @@ def has_phrase(text: str, phrase: str) -> bool:
 def links(text: str) -> list[str]:
     """The text's links as written, without the punctuation of the sentence around them."""
     return [link[0].rstrip(".,;:!?)]\"'") for link in _LINKS.finditer(text)]
+
+
+def link_key(link: str) -> str:
+    """Equal for links to one page, whatever their scheme, fragment and campaign tags."""
+    address, _, query = link.partition("://")[2].partition("#")[0].partition("?")
+    host, _, path = address.partition("/")
+    pairs = parse_qsl(query, keep_blank_values=True)
+    kept = urlencode(
+        sorted(pair for pair in pairs if not pair[0].startswith(TRACKING)), errors="replace"
+    )
+    return f"{host.lower().removeprefix('www.')}/{path.rstrip('/')}?{kept}"
 
 
 def fold(text: str) -> str:

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
-from urllib.parse import parse_qsl
 
 import numpy as np
 
@@ -93,7 +92,7 @@ class Content:
             self.authors[tweet], self.described[tweet] = author, bool(packed)
             self.links.pop(tweet, None)
             if "://" in text:
-                self.links[tweet] = tuple(map(_link_key, terms.links(text)))
+                self.links[tweet] = tuple(hash(terms.link_key(one)) for one in terms.links(text))
 
     def describe_own(
         self, members: Indices, tweets: Indices, texts: Sequence[str], authors: Ids
@@ -149,12 +148,3 @@ def _kind(term: str) -> int:
     if term.startswith("author:"):
         return AUTHOR
     return LABEL if term.startswith(("#", "site:")) else WORD
-
-
-def _link_key(link: str) -> int:
-    """Equal for links to one page, whatever their scheme, fragment and campaign tags."""
-    address, _, query = link.partition("://")[2].partition("#")[0].partition("?")
-    host, _, path = address.partition("/")
-    pairs = parse_qsl(query, keep_blank_values=True)
-    kept = tuple(pair for pair in pairs if not pair[0].startswith("utm_"))
-    return hash((host.lower().removeprefix("www."), path.rstrip("/"), kept))

@@ -64,7 +64,7 @@ ADDRESSES = {
     "api:token": Address(401, 405),
     "api:schema": API,
     "api:docs": API,
-    "api-taste": API,
+    "api:taste": API,
 }
 
 # The admin is closed to both. Each of its tables has the same views.

@@ -1,6 +1,5 @@
 from django.urls import path
 
-from tweetrate.feed.api import TasteView
 from tweetrate.feed.pages import atom, library, lists, taste, welcome
 
 urlpatterns = [
@@ -15,5 +14,4 @@ urlpatterns = [
     path("welcome/", welcome.welcome, name="welcome"),
     path("atom/", atom.settings, name="atom-settings"),
     path("atom/feed.xml", atom.document, name="atom"),
-    path("api/v1/taste", TasteView.as_view(), name="api-taste"),
 ]
