@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from tweetrate.accounts.links import link_create
 from tweetrate.accounts.models import Link, Member
+from tweetrate.moderation.models import LogEntry
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "plum-orchard-42"
@@ -113,9 +114,23 @@ def test_staff_make_and_withdraw_invitations(client, staff):
     url = page.context["url"]
     assert Client().get(url).status_code == 200
     assert url not in client.get("/invitations/").text
-    client.post("/invitations/", {"withdraw": re.search(r'"withdraw" value="(\w+)', page.text)[1]})
+    withdrawal = {"withdraw": re.search(r'"withdraw" value="(\w+)', page.text)[1]}
+    client.post("/invitations/", withdrawal)
 
     assert Client().get(url).status_code == 404
+    assert list(LogEntry.objects.order_by("pk").values_list("actor", "action", "subject")) == [
+        (staff.pk, "link", "an invitation"),
+        (staff.pk, "delete", "link to join"),
+    ]
+
+
+def test_withdrawing_a_used_invitation_says_that_it_came_too_late(client, make_member):
+    client.force_login(make_member("owner", is_staff=True, is_superuser=True))
+    url = client.post("/invitations/", {"note": ""}).context["url"]
+    withdrawal = {"withdraw": Link.objects.get().digest}
+    join(url, "ada")
+
+    assert "already used" in client.post("/invitations/", withdrawal, follow=True).text
 
 
 def test_other_members_cannot_invite(signed_in):

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.site.reading import tweets, words
@@ -66,6 +68,17 @@ def test_mutes_act_at_once_on_feed_and_top_but_not_the_library(site, vote, membe
     assert tweets(site.get("/library/")) == [1]
     site.post("/taste/mutes/", {"unmute": "author:loud"})
     assert sorted(tweets(site.get("/"))) == [2, 3, 6]
+
+
+@pytest.mark.parametrize("host", ["example.com", "example.xn--p1ai", "192.0.2.1"])
+def test_the_mute_that_a_card_offers_hides_its_site(site, vote, others, refresh, host):
+    vote(others[0], 1, text="Read this", links=[f"https://{host}/story"])
+    refresh()
+    [offered] = re.findall(r'data-mute="([^"]+)"', site.get("/").text)
+
+    site.post("/taste/mutes/", {"mute": offered})
+
+    assert tweets(site.get("/")) == []
 
 
 def test_the_limit_on_mutes(site, member, monkeypatch):

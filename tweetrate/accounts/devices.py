@@ -1,24 +1,18 @@
-"""The pages that hand out the extension, approve a browser, and revoke one."""
-
-import io
-import json
-import zipfile
-from pathlib import Path
+"""The pages that approve a member's browser, list their devices and revoke one."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from tweetrate.accounts.api import member_of
+from tweetrate.accounts.downloads import extension_version
 from tweetrate.accounts.models import Token
 from tweetrate.base.clock import from_us
 from tweetrate.base.values import storable
-from tweetrate.base.web import absolute_url
 
 _LONGEST_NAME = 80
 
@@ -36,15 +30,6 @@ class PairingForm(forms.Form):
 def pairing_code(key: str) -> str:
     """What the extension's popup shows too, so that the member knows whose key this is."""
     return f"{key[:4]}-{key[4:8]}".upper()
-
-
-def extension_version() -> str:
-    return json.loads((settings.EXTENSION_DIR / "manifest.json").read_bytes())["version"]
-
-
-def signed_extension() -> Path:
-    """Where the operator puts the copy that Mozilla has signed."""
-    return settings.DATA_DIR / "tweetrate.xpi"
 
 
 @never_cache
@@ -85,39 +70,8 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     return redirect("devices")
 
 
-@require_safe
-def extension(request: HttpRequest) -> HttpResponse:
-    context = {
-        "address": absolute_url(request, "/").rstrip("/"),
-        "version": extension_version(),
-        "signed": signed_extension().is_file(),
-    }
-    return render(request, "devices/extension.html", context)
-
-
-@require_safe
-def download(request: HttpRequest) -> FileResponse:
-    folder, archive = settings.EXTENSION_DIR, io.BytesIO()
-    # Some installers date files to 1970, which is before a zip's calendar begins.
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
-        for file in sorted(folder.rglob("[!.]*.*")):
-            packed.write(file, file.relative_to(folder))
-    archive.seek(0)
-    return FileResponse(archive, as_attachment=True, filename="tweetrate-extension.zip")
-
-
-@require_safe
-def download_signed(request: HttpRequest) -> FileResponse:
-    if not signed_extension().is_file():
-        raise Http404("The operator has not added a signed extension.")
-    return FileResponse(signed_extension().open("rb"), content_type="application/x-xpinstall")
-
-
 urlpatterns = [
     path("connect/", connect, name="connect"),
     path("devices/", devices, name="devices"),
     path("devices/<int:token_id>/revoke/", revoke, name="device-revoke"),
-    path("extension/", extension, name="extension"),
-    path("extension/tweetrate-extension.zip", download, name="extension-download"),
-    path("extension/tweetrate.xpi", download_signed, name="extension-signed"),
 ]

@@ -77,9 +77,3 @@ class PasswordChangeForm(NewPasswordForm):
 
     def clean_old_password(self) -> str:
         return password_confirm(self.request, self.user, self.cleaned_data["old_password"])
-
-
-class InvitationForm(forms.Form):
-    note = forms.CharField(
-        label="Who is it for?", max_length=80, required=False, help_text="Only staff see this."
-    )

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from tweetrate.accounts import entry, views
+from tweetrate.accounts import downloads, entry, views
 
 urlpatterns = [
     path("login/", entry.SignInView.as_view(), name="login"),
@@ -14,5 +14,7 @@ urlpatterns = [
     path("account/password/", views.password, name="password"),
     path("account/unlink/", views.unlink, name="unlink-x"),
     path("account/unfollow/", views.unfollow, name="clear-follows"),
-    path("invitations/", views.invitations, name="invitations"),
+    path("extension/", downloads.extension, name="extension"),
+    path("extension/tweetrate-extension.zip", downloads.download, name="extension-download"),
+    path("extension/tweetrate.xpi", downloads.download_signed, name="extension-signed"),
 ]

@@ -1,19 +1,15 @@
-"""A member's account page, and the staff's invitations."""
+"""A member's account page."""
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from tweetrate.accounts.api import member_of
-from tweetrate.accounts.forms import InvitationForm, PasswordChangeForm
-from tweetrate.accounts.links import link_create, links_open
-from tweetrate.accounts.models import Link
+from tweetrate.accounts.forms import PasswordChangeForm
 from tweetrate.accounts.profiles import follows_set, member_link_x
-from tweetrate.base.web import absolute_url
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -47,23 +43,3 @@ def unfollow(request: HttpRequest) -> HttpResponse:
     follows_set(member_of(request), {}, replace=True)
     messages.success(request, "TweetRate has forgotten whom you follow. Nothing changed on X.")
     return redirect("account")
-
-
-@never_cache
-def invitations(request: HttpRequest) -> HttpResponse:
-    """Staff alone invite: somebody with a few accounts could outvote a text or unmask a like."""
-    member = member_of(request)
-    if not (member.is_staff and member.has_perm("accounts.add_link")):
-        raise PermissionDenied
-    waiting = links_open().filter(purpose=Link.Purpose.INVITE)
-    if "withdraw" in request.POST:
-        waiting.filter(digest=request.POST["withdraw"].replace("\0", "")).delete()
-        messages.success(request, "That invitation no longer works.")
-        return redirect("invitations")
-    form, url = InvitationForm(request.POST if request.method == "POST" else None), ""
-    if form.is_valid():
-        path = link_create(Link.Purpose.INVITE, by=member, note=form.cleaned_data["note"])
-        form, url = InvitationForm(), absolute_url(request, path)
-    listed = waiting.select_related("created_by").order_by("-pk")
-    context = {"form": form, "url": url, "invitations": listed}
-    return render(request, "accounts/invitations.html", context)

@@ -9,6 +9,7 @@ from django.db.models import Model
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import urlencode
+from django.utils.text import Truncator
 
 from tweetrate.base.clock import from_us
 
@@ -20,20 +21,15 @@ def list_url(model: type[Model], **query: str) -> str:
     return f"{path}?{urlencode(query)}" if query else path
 
 
-def row_url(model: type[Model], key: int) -> str:
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_change", args=[key])
-
-
-def link(url: str, text: object) -> str:
-    return format_html('<a href="{}" rel="noreferrer">{}</a>', url, str(text))
-
-
 def row_link(row: Model | None) -> str | None:
-    return link(row_url(type(row), row.pk), row) if row else None
+    if row is None:
+        return None
+    url = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+    return format_html('<a href="{}">{}</a>', url, str(row))
 
 
 def excerpt(text: str, length: int = 140) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"
+    return Truncator(text).chars(length)
 
 
 def time_text(microseconds: int | None) -> str | None:

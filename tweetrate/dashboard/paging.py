@@ -5,17 +5,15 @@ no index, and matches are rare, it stops after a moment and offers to go on.
 """
 
 import time
-from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from django.contrib.admin import SimpleListFilter
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ORDER_VAR, ChangeList
 from django.db.models import BigIntegerField, ExpressionWrapper, F, Q, QuerySet
 from django.http import HttpRequest
 
-from tweetrate.base.clock import DAY, now_us
 from tweetrate.base.values import MAX_ID, parse_id
+from tweetrate.dashboard.filters import Choice
 
 if TYPE_CHECKING:
     from tweetrate.dashboard.lists import ListAdmin
@@ -24,50 +22,6 @@ CURSOR = "from"
 FIRST_WINDOW = 2000
 # Windows double, so the last one takes about as long again.
 LOOKING_SECONDS = 0.06
-
-
-class Choice(SimpleListFilter):
-    """A filter with fixed options, which need no query to list."""
-
-    options: Mapping[str, tuple[str, Q]]
-    # For some options, a wider condition that has an index in the order of the table's key.
-    indexed: Mapping[str, Q] = {}
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(key, label) for key, (label, _) in self.options.items()]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        if (chosen := self.value()) is None:
-            return queryset
-        if chosen not in self.options:
-            raise IncorrectLookupParameters
-        return queryset.filter(self.options[chosen][1])
-
-
-def choice(title: str, indexed: Mapping[str, Q] = {}, **options: tuple[str, Q]) -> type[Choice]:
-    name = title.lower().replace(" ", "_")
-    fields = {"title": title, "parameter_name": name, "options": options, "indexed": indexed}
-    return type("Choice", (Choice,), fields)
-
-
-def field_choice(title: str, field: str, choices: Any) -> type[Choice]:
-    options = {one.name.lower(): (one.label, Q(**{field: one.value})) for one in choices}
-    return choice(title, {}, **options)
-
-
-def lately(title: str, field: str) -> type[Choice]:
-    """A filter on a column of microseconds."""
-
-    class Lately(choice(title)):  # type: ignore[misc]
-        @property
-        def options(self) -> dict[str, tuple[str, Q]]:
-            spans = {"day": 1, "week": 7, "month": 30}
-            return {
-                name: (f"In the last {name}", Q(**{f"{field}__gt": now_us() - days * DAY}))
-                for name, days in spans.items()
-            }
-
-    return Lately
 
 
 class Walk(ChangeList):

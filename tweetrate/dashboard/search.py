@@ -8,10 +8,10 @@ from django.db.models import Q
 
 from tweetrate.accounts.models import Account, Member
 from tweetrate.base.values import MAX_ID
+from tweetrate.feed.pasting import tweets_named
 
 MAX_WORDS = 8
 
-_TWEET_LINK = re.compile(r"https?://\S+/status(?:es)?/([0-9]+)\S*")
 _NUMBER = re.compile(r"[0-9]{1,19}")
 _HINTS = {
     "member": "member:NAME",
@@ -53,8 +53,8 @@ def _classify(typed: str, kinds: Collection[str], has_text: bool) -> tuple[str, 
     prefix, colon, rest = typed.partition(":")
     if colon and prefix in kinds:
         return prefix, rest
-    if "tweet" in kinds and (link := _TWEET_LINK.fullmatch(typed)):
-        return "tweet", link[1]
+    if "tweet" in kinds and (linked := tweets_named(typed)):
+        return "tweet", str(min(linked))
     if "account" in kinds and typed.startswith("@"):
         return "account", typed
     if _NUMBER.fullmatch(typed):

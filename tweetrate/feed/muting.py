@@ -16,7 +16,7 @@ _QUOTED = re.compile(r"[\"“„«](.+)[\"”“»]")
 _ON_X = re.compile(rf"(?:https?://)?{X_HOST}/(?:hashtag/(?P<tag>[^/?#]+)|@?(?P<handle>\w+)).*")
 _X_PAGES = {"i", "home", "search", "explore", "intent"}
 _ADDRESS = re.compile(
-    r"https?://\S+|(?:site:|\*\.)?(?P<bare>(?:[\w-]+\.)+[^\W\d]{2,}(?:[/?:]\S*)?)"
+    r"https?://\S+|site:(?P<site>\S+)|(?:\*\.)?(?P<bare>(?:[\w-]+\.)+[^\W\d]{2,}(?:[/?:]\S*)?)"
 )
 
 
@@ -36,7 +36,8 @@ def mute_parse(typed: str) -> Term:
             raise ValueError("A hashtag is one word with a letter in it, as in #cycling.")
         term = Term.parse(text)
     elif address := _ADDRESS.fullmatch(text):
-        found = terms.extract(f"https://{address['bare']}" if address["bare"] else text)
+        host = address["site"] or address["bare"]
+        found = terms.extract(f"https://{host}" if host else text)
         if not found or not found[0].startswith("site:"):
             raise ValueError("That link does not tell its site. Type the site, as in example.com.")
         term = Term.parse(found[0])

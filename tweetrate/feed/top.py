@@ -1,7 +1,6 @@
 """The community's top tweets, gathered into stories by the link that they share."""
 
 from dataclasses import dataclass, field
-from urllib.parse import parse_qsl, urlsplit
 
 from recommender import terms
 from tweetrate.feed.models import CommunityList
@@ -10,7 +9,6 @@ from tweetrate.feed.selectors import Card, Place, cards_for
 from tweetrate.ratings.models import likes_shown
 
 MOST_STORIES = 50
-_TRACKING = ("utm_", "fbclid", "gclid", "igsh", "mc_cid", "mc_eid", "ref_src", "smid")
 
 
 @dataclass
@@ -33,9 +31,9 @@ def top_stories(member_id: int, period: CommunityList.Name) -> list[Story]:
         for card in cards_for(member_id, list(stored), Place.TOP)
     ]
     stories: list[Story] = []
-    by_link: dict[object, Story] = {}
+    by_link: dict[str, Story] = {}
     for likes, card in sorted(counted, key=lambda pair: (pair[0], pair[1].id), reverse=True):
-        keys = [_link_key(link) for link in card.links or terms.links(card.text)]
+        keys = [terms.link_key(link) for link in card.links or terms.links(card.text)]
         if story := next((by_link[key] for key in keys if key in by_link), None):
             story.others.append(card)
             story.likes += likes
@@ -43,13 +41,3 @@ def top_stories(member_id: int, period: CommunityList.Name) -> list[Story]:
             stories.append(Story(card, likes))
             by_link.update(dict.fromkeys(keys, stories[-1]))
     return sorted(stories, key=lambda story: -story.likes)[:MOST_STORIES]
-
-
-def _link_key(link: str) -> object:
-    """Equal for the spellings of one page's address."""
-    try:
-        parts = urlsplit(link)
-    except ValueError:
-        return link
-    query = [pair for pair in parse_qsl(parts.query) if not pair[0].startswith(_TRACKING)]
-    return parts.netloc.lower().removeprefix("www."), parts.path.rstrip("/"), *sorted(query)

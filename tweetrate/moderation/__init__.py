@@ -1,1 +1,1 @@
-"""Reports, removals, suspensions and the log of what staff did."""
+"""Invitations, reports, removals, suspensions, and the log of what staff did."""

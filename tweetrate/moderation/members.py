@@ -1,15 +1,14 @@
 """What staff can do to a member."""
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
-from tweetrate.accounts.links import link_create
-from tweetrate.accounts.models import Activity, Link, Member
+from tweetrate.accounts.models import Activity, Member
 from tweetrate.accounts.sessions import sessions_end
 from tweetrate.base.models import Change
 from tweetrate.base.ticks import changes_record
 from tweetrate.feed.models import AtomKey
+from tweetrate.moderation.links import links_end
 from tweetrate.moderation.log import Action, log_record
 from tweetrate.moderation.models import Recount
 from tweetrate.moderation.recounts import recount_advance
@@ -52,27 +51,6 @@ def member_unsuspend(member: Member, by: Member) -> None:
         _standing_changed(member)
         _log(by, Action.UNSUSPEND, member)
     recount_advance(member.pk, _RECOUNT_SECONDS)
-
-
-@transaction.atomic
-def reset_link_make(member: Member, by: Member) -> str:
-    """Returns the link's path. Whoever holds it can become the member."""
-    current = member_lock(member, by)
-    if current.is_superuser or not current.is_active:
-        raise Refused("There are no reset links for superusers or deactivated members.")
-    log_record(by, Action.LINK, "a password reset", member.pk)
-    return link_create(Link.Purpose.RESET, member=member, by=by)
-
-
-@transaction.atomic
-def link_revoke(link: Link, by: Member) -> None:
-    log_record(by, Action.DELETE, str(link), link.member_id)
-    link.delete()
-
-
-def links_end(member: Member) -> None:
-    """Also for a change of rights: an older link must not open an account that now has more."""
-    Link.objects.filter(Q(member=member) | Q(created_by=member)).delete()
 
 
 def _shut_out(member: Member) -> None:

@@ -10,6 +10,7 @@ from tweetrate.accounts.models import Member
 MODERATE_TWEETS = "moderation.moderate_tweets"
 MODERATE_MEMBERS = "moderation.moderate_members"
 SEE_PRIVATE = "moderation.see_private"
+INVITE = "accounts.add_link"
 EDIT_MEMBERS = "accounts.change_member"
 DELETE_MEMBERS = "accounts.delete_member"
 
@@ -17,7 +18,7 @@ MODERATORS = "Moderators"
 _OF_MODERATORS = (
     MODERATE_TWEETS,
     MODERATE_MEMBERS,
-    "accounts.add_link",
+    INVITE,
     "accounts.view_account",
     "accounts.view_link",
     "accounts.view_member",

@@ -1,5 +1,8 @@
 from django.urls import path
 
-from tweetrate.moderation import views
+from tweetrate.moderation.pages import invitations, report
 
-urlpatterns = [path("report/", views.report, name="report")]
+urlpatterns = [
+    path("report/", report.report, name="report"),
+    path("invitations/", invitations.invitations, name="invitations"),
+]

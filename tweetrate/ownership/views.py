@@ -56,7 +56,7 @@ def _import_form(request: HttpRequest, error: str = "", status: int = 200) -> Ht
         "max_upload": MAX_UPLOAD,
         "too_large": _TOO_LARGE,
     }
-    return render(request, "accounts/import.html", context, status=status)
+    return render(request, "ownership/import.html", context, status=status)
 
 
 @never_cache
@@ -102,4 +102,4 @@ def delete(request: HttpRequest) -> HttpResponse:
             auth.logout(request)
             messages.success(request, "Your account and its data are deleted.")
             return redirect("login")
-    return render(request, "accounts/delete.html", {"form": form})
+    return render(request, "ownership/delete.html", {"form": form})

@@ -17,9 +17,10 @@ from tweetrate.dashboard.charts import count_up_to
 from tweetrate.dashboard.columns import column, link_column, list_url
 from tweetrate.dashboard.deeds import Deed
 from tweetrate.dashboard.diagnosis import diagnose
+from tweetrate.dashboard.filters import choice, field_choice, lately
 from tweetrate.dashboard.lists import ListAdmin, sees_private
-from tweetrate.dashboard.paging import choice, field_choice, lately
 from tweetrate.moderation import members
+from tweetrate.moderation.links import link_revoke, links_end, reset_link_make
 from tweetrate.moderation.log import Action, log_record
 from tweetrate.moderation.models import LogEntry
 from tweetrate.moderation.rights import (
@@ -91,7 +92,7 @@ _DEEDS = [
         # The link opens the member's library, so it must be no way round the second permission.
         [EDIT_MEMBERS, SEE_PRIVATE],
         fits=lambda member, by: outranks(by, member) and _may_be_reset(member),
-        run=members.reset_link_make,
+        run=reset_link_make,
         in_bulk=False,
     ),
     Deed(
@@ -173,7 +174,7 @@ class MemberAdmin(RightsAdmin):
         """Only the changed columns, or a form left open could undo a suspension."""
         obj.save(update_fields={"username", "is_staff", "is_superuser"} & {*form.changed_data})
         if {*_RIGHTS} & {*form.changed_data}:
-            members.links_end(obj)
+            links_end(obj)
 
     def row_context(self, request: HttpRequest, row: Member) -> dict[str, Any]:
         named, links = f"member:{row.username}", []
@@ -204,7 +205,7 @@ class MemberAdmin(RightsAdmin):
 class LinkAdmin(ListAdmin):
     list_display = fields = ("purpose", "opens", "made_by", "note", "expires_at")
     list_select_related = ("member", "created_by")
-    list_filter = (field_choice("purpose", "purpose", Link.Purpose),)
+    list_filter = (field_choice("purpose", Link.Purpose),)
     search_by = {"member": "created_by"}
     deeds = [
         _moderation(
@@ -212,7 +213,7 @@ class LinkAdmin(ListAdmin):
             "Withdraw",
             "The link stops working.",
             fits=lambda link, by: link.member in (None, by) or outranks(by, link.member),
-            run=members.link_revoke,
+            run=link_revoke,
         )
     ]
 

@@ -12,8 +12,9 @@ from tweetrate.base.clock import to_us
 from tweetrate.dashboard.admins.tweets import REMOVE_AUTHOR, REMOVE_TWEET, on_tweet, standing_of
 from tweetrate.dashboard.columns import column, excerpt, link_column, list_url, row_link, time_text
 from tweetrate.dashboard.deeds import Deed
+from tweetrate.dashboard.filters import choice, field_choice
 from tweetrate.dashboard.lists import ListAdmin, sees_private
-from tweetrate.dashboard.paging import Walk, choice, field_choice
+from tweetrate.dashboard.paging import Walk
 from tweetrate.feed.models import RankingModel
 from tweetrate.moderation.log import Action, log_record
 from tweetrate.moderation.models import LogEntry, Report
@@ -29,7 +30,7 @@ class ReportAdmin(ListAdmin):
     list_select_related = ("tweet__author",)
     list_filter = (
         choice("state", open=("Open", _OPEN), closed=("Closed", ~_OPEN)),
-        field_choice("reason", "reason", Report.Reason),
+        field_choice("reason", Report.Reason),
     )
     search_by = {"tweet": "tweet", "account": "tweet__author", "member": "sender"}
     search_in, search_words = ("note",), "words of the note"
@@ -92,7 +93,7 @@ class ReportAdmin(ListAdmin):
 class LogAdmin(ListAdmin):
     list_display = fields = ("time", "staff", "action", "subject", "about")
     list_select_related = ("actor", "member")
-    list_filter = (field_choice("action", "action", LogEntry.Action),)
+    list_filter = (field_choice("action", LogEntry.Action),)
     search_by = {"member": "member"}
     search_in, search_words = ("subject", "actor__username"), "subject or staff member"
 

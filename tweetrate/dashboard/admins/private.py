@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from tweetrate.accounts.models import Following
 from tweetrate.dashboard.columns import column, excerpt, link_column, time_column
 from tweetrate.dashboard.diagnosis import diagnose, neighbors_of
+from tweetrate.dashboard.filters import choice, field_choice, lately
 from tweetrate.dashboard.lists import PrivateAdmin
-from tweetrate.dashboard.paging import choice, field_choice, lately
 from tweetrate.feed.models import Neighborhood, Score
 from tweetrate.feed.packing import neighbors_unpack, ranking_unpack
 from tweetrate.ratings.models import Claim, Rating, Visibility
@@ -24,8 +24,8 @@ class RatingAdmin(PrivateAdmin):
     fields = ("voter", "about", "summary", "value", "reach", "voted", "stored", "tick")
     list_select_related = ("member", "tweet")
     list_filter = (
-        field_choice("value", "value", Rating.Value),
-        field_choice("reach", "reach", Rating.Reach),
+        field_choice("value", Rating.Value),
+        field_choice("reach", Rating.Reach),
         lately("voted", "voted_us"),
     )
     search_by = {"member": "member", "tweet": "tweet"}
@@ -56,7 +56,7 @@ class ClaimAdmin(PrivateAdmin):
         "retweet_count",
     )
     list_select_related = ("member", "tweet")
-    list_filter = (field_choice("visibility", "visibility", Visibility), lately("sent", "sent_us"))
+    list_filter = (field_choice("visibility", Visibility), lately("sent", "sent_us"))
     search_by = {"member": "member", "tweet": "tweet", "account": "author"}
     search_in, search_words = ("text",), "words of the text"
 

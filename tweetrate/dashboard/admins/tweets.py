@@ -8,8 +8,8 @@ from django.http import HttpRequest
 from tweetrate.accounts.models import Account, Following
 from tweetrate.dashboard.columns import column, excerpt, link_column, list_url, time_column
 from tweetrate.dashboard.deeds import Deed
+from tweetrate.dashboard.filters import choice, lately
 from tweetrate.dashboard.lists import ListAdmin, sees_private
-from tweetrate.dashboard.paging import choice, lately
 from tweetrate.moderation import tweets
 from tweetrate.moderation.models import Report
 from tweetrate.moderation.rights import MODERATE_TWEETS

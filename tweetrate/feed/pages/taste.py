@@ -60,7 +60,8 @@ def mutes_change(request: HttpRequest) -> HttpResponse:
     if "unmute" in request.POST:
         kind, _, text = request.POST["unmute"].partition(":")
         mute_remove(member_id, kind, text)
-        return _done(request, f"Unmuted {text}.")
+        label = Term(kind, text).label if kind in TermKind.values else text
+        return _done(request, f"Unmuted {label}.")
     try:
         term, is_new = mute_add(member_id, request.POST.get("mute", ""))
     except ValueError as error:

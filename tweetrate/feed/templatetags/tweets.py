@@ -9,7 +9,9 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from recommender import terms
+from tweetrate.feed.models import TermKind
 from tweetrate.feed.selectors import Card
+from tweetrate.feed.taste import Term
 
 register = template.Library()
 
@@ -45,12 +47,13 @@ def further_links(card: Card) -> list[str]:
 
 
 @register.filter
-def mute_choices(card: Card) -> list[str]:
-    """The tweet's author, and a few of its hashtags and sites, as a member would type them."""
+def mute_choices(card: Card) -> list[Term]:
+    """The tweet's author, and a few of its hashtags and sites."""
     marked_words = (word for word in card.text.split() if "#" in word or "://" in word)
     found = terms.extract(" ".join([*card.links, *marked_words]))
-    marked = [term.removeprefix("site:") for term in found if term.startswith(("#", "site:"))]
-    return [f"@{card.author_handle.lower()}"] * bool(card.author_handle) + marked[:4]
+    marked = [Term.parse(term) for term in found if term.startswith(("#", "site:"))]
+    author = [Term(TermKind.AUTHOR, card.author_handle.lower())] if card.author_handle else []
+    return author + marked[:4]
 
 
 @register.filter

@@ -1,6 +1,7 @@
 // What the member does: one thing at a time, each announced, and each with a way back.
 
 import { all } from "./page.js";
+import { post } from "./server.js";
 
 const TOAST_MS = 6000;
 
@@ -24,6 +25,25 @@ export function act(action) {
     },
     (error) => show(error.message, { failed: true }),
   );
+}
+
+/**
+ * Sends a change to the member's taste or mutes. A new mute can be undone.
+ * @param {string} path
+ * @param {URLSearchParams} fields
+ * @param {(stands: boolean) => unknown} redraw Called after the change, and after its undoing.
+ */
+export function change(path, fields, redraw) {
+  act(async () => {
+    const { detail, unmute } = await post(path, fields);
+    await redraw(true);
+    const undo = async () => {
+      const answer = await post(path, new URLSearchParams({ unmute }));
+      await redraw(false);
+      return { said: answer.detail };
+    };
+    return { said: detail, undo: unmute && undo };
+  });
 }
 
 export function undoLast() {

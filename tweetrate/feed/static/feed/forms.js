@@ -1,9 +1,9 @@
 // Forms that change the page in place, and pages that fill in once the workers are done.
 
-import { act } from "./actions.js";
+import { change } from "./actions.js";
 import { all } from "./page.js";
 import { poll } from "./polling.js";
-import { fetchPart, post } from "./server.js";
+import { fetchPart } from "./server.js";
 
 const CONTROLS = "#live :is(button, input:not([type=hidden]))";
 
@@ -14,16 +14,7 @@ export function start() {
     event.preventDefault();
     const fields = new URLSearchParams();
     new FormData(form, event.submitter).forEach((value, name) => fields.set(name, String(value)));
-    act(async () => {
-      const { detail, unmute } = await post(form.action, fields);
-      await redraw();
-      const undo = async () => {
-        const answer = await post(form.action, new URLSearchParams({ unmute }));
-        await redraw();
-        return { said: answer.detail };
-      };
-      return { said: detail, undo: unmute && undo };
-    });
+    change(form.action, fields, redraw);
   });
   if (isWaiting()) poll(fillIn, true);
 }

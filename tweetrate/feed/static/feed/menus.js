@@ -1,8 +1,7 @@
 // A card's lesser controls: showing a long text, and the menu that mutes.
 
-import { act } from "./actions.js";
+import { change } from "./actions.js";
 import { all, onCardClick } from "./page.js";
-import { post } from "./server.js";
 
 const MUTES = "/taste/mutes/";
 
@@ -15,7 +14,7 @@ export function start() {
   onCardClick("[data-mute]", (button, card) => {
     closeMenus(null);
     card.focus({ preventScroll: true });
-    act(() => mute(button.dataset.mute ?? ""));
+    mute(button.dataset.mute ?? "");
   });
   document.addEventListener("click", (event) => closeMenus(event.target));
   document.addEventListener("keydown", (event) => {
@@ -36,14 +35,9 @@ function closeMenus(unlessAround) {
  * The cards that offered this mute fold up where they are, so nothing jumps far.
  * @param {string} choice
  */
-async function mute(choice) {
-  const { detail, unmute } = await post(MUTES, new URLSearchParams({ mute: choice }));
+function mute(choice) {
   const cards = all(`.card:not(.muted):has([data-mute="${CSS.escape(choice)}"])`);
-  for (const card of cards) card.classList.add("muted");
-  const undo = async () => {
-    const answer = await post(MUTES, new URLSearchParams({ unmute }));
-    for (const card of cards) card.classList.remove("muted");
-    return { said: answer.detail };
-  };
-  return { said: detail, undo: unmute && undo };
+  change(MUTES, new URLSearchParams({ mute: choice }), (stands) => {
+    for (const card of cards) card.classList.toggle("muted", stands);
+  });
 }

@@ -16,12 +16,6 @@ REQUEST = {"key": digest_of(SECRET), "name": "Firefox on Linux"}
 
 
 @pytest.fixture
-def signed_in(client, member):
-    client.force_login(member)
-    return client
-
-
-@pytest.fixture
 def whoami(db):
     headers = {"Authorization": f"Bearer {SECRET}", "X-TweetRate-Version": "0.0.1"}
     return lambda: Client().get("/api/v1/me", headers=headers).json().get("username")

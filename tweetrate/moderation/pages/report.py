@@ -1,12 +1,11 @@
 """The form on which a member reports a tweet."""
 
-from typing import cast
-
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
+from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Member
 from tweetrate.base.values import parse_id, storable
 from tweetrate.feed.reading import stored_list
@@ -31,7 +30,7 @@ class ReportForm(forms.Form):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def report(request: HttpRequest) -> HttpResponse:
-    member = cast(Member, request.user)
+    member = member_of(request)
     try:
         tweet_id = parse_id(request.GET.get("tweet"))
     except ValueError:
