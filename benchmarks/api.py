@@ -22,9 +22,12 @@ _CALLERS = 1000
 _BODIES = 30_000
 
 _TEXTS = """
+from django.db.models import TextField, Value
+from django.db.models.functions import Cast, Concat
 Tweet.objects.filter(likes__gt=0).update(
     text="A made-up tweet of an ordinary length, which says something and then a little more. " * 2,
-    author_handle="made_up", author_name="Made Up", links="https://example.com/story")
+    author_handle="made_up", author_name="Made Up",
+    links=Concat(Value("https://example.com/"), Cast("id", TextField()), output_field=TextField()))
 from tweetrate.feed.keeper import Keeper
 Activity.objects.filter(member__username__in={names!r}).update(read_us=2**62, active_us=2**62)
 Keeper(0, 1).recommend()
@@ -77,6 +80,8 @@ def measure(server: Server, database: str, votes: Any, seed: int) -> None:
     # Thirty members alone would run into the limit of 600 votes a minute.
     voters = readers + server.tokens(*(f"extra{n}" for n in range(_CALLERS - len(names))))
     server.start("web")
+    if statistics.median(len(server.feed(token)) for token in readers[:25]) < 20:
+        raise RuntimeError("The feeds are too short to be worth timing.")
     with _bare_server(database) as bare:
         for label, call, tokens, with_text in (
             ("GET feed", "feed", readers, False),

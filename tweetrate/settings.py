@@ -9,7 +9,6 @@ from django.core.exceptions import ImproperlyConfigured
 
 from recommender import Config
 from tweetrate import environment as env
-from tweetrate.accounts import settings as sign_in
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and extension/ inside the package; a checkout has them beside it.
@@ -74,7 +73,9 @@ if _database["ENGINE"].endswith("sqlite3"):
         "PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
     }
 else:
-    _database["OPTIONS"] = {"connect_timeout": 5, **_database.get("OPTIONS", {})}
+    # The threshold concerns only the statements of base/sql.py.
+    _defaults = {"connect_timeout": 5, "prepare_threshold": 5}
+    _database["OPTIONS"] = _defaults | _database.get("OPTIONS", {})
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -99,15 +100,18 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    *sign_in.APPS,
+    # With or without keys for X, so that every install has the same tables.
+    "tweetrate.accounts.allauth_app.AllauthConfig",
+    "allauth.socialaccount",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "corsheaders.middleware.CorsMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "tweetrate.api.token_shortcut",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -145,7 +149,14 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "login"
-globals().update(sign_in.options(X_CLIENT_ID, X_CLIENT_SECRET))
+SOCIALACCOUNT_ADAPTER = "tweetrate.accounts.x_oauth.Outcomes"
+SOCIALACCOUNT_PROVIDERS = {
+    "twitter_oauth2": {
+        "APP": {"client_id": X_CLIENT_ID, "secret": X_CLIENT_SECRET},
+        "FIELDS": ["id", "name", "username"],
+    }
+}
+FILE_UPLOAD_HANDLERS = ["tweetrate.accounts.uploads.NoUploads"]
 
 LOOPBACK_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 ALLOWED_HOSTS = list(LOOPBACK_HOSTS)
@@ -188,7 +199,8 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["tweetrate.base.api.ObjectParser"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["tweetrate.base.api.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "tweetrate.base.api.Negotiation",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "tweetrate.base.errors.error_response",
 }

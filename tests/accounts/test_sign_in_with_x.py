@@ -6,7 +6,6 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.accounts.fake_x import CLIENT_ID, CLIENT_SECRET
-from tweetrate.accounts import settings as sign_in
 from tweetrate.accounts.links import link_create
 from tweetrate.accounts.models import Account, Link, Member
 from tweetrate.accounts.profiles import member_link_x
@@ -18,8 +17,8 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def keys(settings, monkeypatch, x):
     settings.X_CLIENT_ID = CLIENT_ID
-    for name, value in sign_in.options(CLIENT_ID, CLIENT_SECRET).items():
-        setattr(settings, name, value)
+    keys = {"client_id": CLIENT_ID, "secret": CLIENT_SECRET}
+    monkeypatch.setitem(settings.SOCIALACCOUNT_PROVIDERS["twitter_oauth2"], "APP", keys)
     for name in ("authorize_url", "access_token_url", "profile_url"):
         path = getattr(XApi, name).partition("x.com")[2]
         monkeypatch.setattr(XApi, name, x.url + path)

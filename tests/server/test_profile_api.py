@@ -83,3 +83,16 @@ def test_the_openapi_schema_is_valid_and_has_no_warning(db, tmp_path):
     call_command("spectacular", validate=True, fail_on_warn=True, file=tmp_path / "schema.yaml")
 
     assert "/api/v1/votes:" in (tmp_path / "schema.yaml").read_text()
+
+
+def test_a_call_with_a_token_touches_no_cookie(api, member):
+    client = api(member)
+    client.cookies["sessionid"] = "left-over"
+
+    response = client.get("/api/v1/me", HTTP_ORIGIN="chrome-extension://abc")
+
+    assert response.json()["username"] == member.username
+    assert not response.cookies and "cookie" not in response["Vary"].lower()
+    assert response["Access-Control-Allow-Origin"] == "chrome-extension://abc"
+    assert response["X-Content-Type-Options"] == "nosniff"
+    assert client.get("/api/v1/me", HTTP_HOST="elsewhere.example").status_code == 400

@@ -35,8 +35,12 @@ def account_for(x_id: int | None, handle: str) -> tuple[int, bool] | None:
     by_id = [row for row in found if x_id is not None and row[1] == x_id]
     by_handle = [row for row in found if x_id is None or row[1] is None]
     if not by_id and not by_handle:
-        sql.insert(Account, "x_id, handle", [(x_id, handle)], "DO NOTHING")
-        return account_for(x_id, handle)
+        added = sql.rows(
+            """INSERT INTO accounts_account (x_id, handle) VALUES (%s, %s)
+               ON CONFLICT DO NOTHING RETURNING id""",
+            [x_id, handle],
+        )
+        return (added[0][0], False) if added else account_for(x_id, handle)
     key, known_id, known_handle, _ = (by_id or by_handle)[0]
     if (known_id is None and x_id is not None) or (handle and not known_handle):
         Account.objects.filter(pk=key).update(x_id=x_id, handle=handle)

@@ -6,6 +6,7 @@ import secrets
 from contextlib import suppress
 
 from django.db import OperationalError
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -29,18 +30,22 @@ def token_create(member: Member, name: str) -> str:
     return secret
 
 
+def bearer_secret(request: HttpRequest) -> str | None:
+    scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
 class BearerAuthentication(BaseAuthentication):
     """Gives a member whose other fields load on first use, and the token's id."""
 
     def authenticate(self, request: Request) -> tuple[Member, int] | None:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if (secret := bearer_secret(request)) is None:
             return None
         found = sql.rows(
             """SELECT t.id, t.member_id, t.version, t.used_us
                FROM accounts_token t JOIN accounts_member m ON m.id = t.member_id
                WHERE t.digest = %s AND m.is_active""",
-            [digest_of(secret.strip())],
+            [digest_of(secret)],
         )
         if not found:
             raise AuthenticationFailed("This token is unknown or has been revoked.")

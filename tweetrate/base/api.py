@@ -1,9 +1,10 @@
-"""Parsing and fields that all API views share."""
+"""Parsing, rendering and fields that all API views share."""
 
 from collections.abc import Mapping
 from typing import IO, Any
 
-from rest_framework import exceptions, parsers, serializers
+import orjson
+from rest_framework import exceptions, negotiation, parsers, renderers, serializers
 
 from tweetrate.base.values import parse_handle, parse_id
 
@@ -26,6 +27,20 @@ class ObjectParser(parsers.JSONParser):
         if not isinstance(data, dict):
             raise exceptions.ParseError("Expected a JSON object.")
         return data
+
+
+class JSONRenderer(renderers.JSONRenderer):
+    def render(self, data: Any, *context: Any, **named: Any) -> bytes:
+        options = orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS
+        return b"" if data is None else orjson.dumps(data, default=str, option=options)
+
+
+class Negotiation(negotiation.DefaultContentNegotiation):
+    def select_renderer(self, request: Any, renderers: Any, format_suffix: Any = None) -> Any:
+        """Where there is no choice, reading the Accept header would only cost time."""
+        if len(renderers) == 1:
+            return renderers[0], renderers[0].media_type
+        return super().select_renderer(request, renderers, format_suffix)
 
 
 class IdField(serializers.CharField):

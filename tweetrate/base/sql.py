@@ -5,32 +5,42 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
-from django.db import connection, models, transaction
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 from numpy.typing import NDArray
 
 T = TypeVar("T")
 
 # SQLite takes 32,766 parameters in a statement.
 _ROWS_A_STATEMENT = 1000
+# With more parameters, a statement is bulk work, which should be planned for its own values.
+_MOST_PREPARED = 50
+
+
+def _run(statement: str, params: Sequence[Any]) -> Any:
+    """The cursor that ran the statement."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    cursor = database.cursor()
+    if database.vendor == "postgresql" and 0 < len(params) <= _MOST_PREPARED:
+        # Planning costs more than running these. Unlike Django's cursor, psycopg's keeps plans.
+        cursor.cursor = database.Database.Cursor(database.connection)
+    cursor.execute(statement, params)
+    return cursor
 
 
 def rows(statement: str, params: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(statement, params)
+    with _run(statement, params) as cursor:
         return cursor.fetchall()
 
 
 def execute(statement: str, params: Sequence[Any] = ()) -> int:
     """Returns how many rows were written."""
-    with connection.cursor() as cursor:
-        cursor.execute(statement, params)
+    with _run(statement, params) as cursor:
         return cursor.rowcount
 
 
 def columns(statement: str, params: Sequence[Any] = ()) -> NDArray[np.int64]:
     """The answer of a query for integers, as (columns, rows)."""
-    with connection.cursor() as cursor:
-        cursor.execute(statement, params)
+    with _run(statement, params) as cursor:
         width = len(cursor.description)
         flat = np.fromiter(chain.from_iterable(cursor.fetchall()), np.int64)
     return flat.reshape(-1, width).T.copy()
@@ -66,7 +76,7 @@ def insert(
     table = model._meta.db_table
     head = f"INSERT INTO {table} AS old ({names})"
     tail = f"ON CONFLICT {conflict}" if conflict else ""
-    if connection.vendor == "postgresql" and len(values) > _ROWS_A_STATEMENT:
+    if len(values) > _ROWS_A_STATEMENT and connection.vendor == "postgresql":
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
             cursor.execute(f"CREATE TEMP TABLE staged AS SELECT {names} FROM {table} LIMIT 0")
             with cursor.copy("COPY staged FROM STDIN") as copy:

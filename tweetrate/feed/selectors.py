@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
+from typing import Any
 
 from tweetrate.base import sql
 from tweetrate.base.clock import from_us, now_us
@@ -87,23 +88,12 @@ def _cards_read(member_id: int, ids: Sequence[int], place: Place) -> dict[int, t
             WHERE t.id IN ({sql.marks(ids)}) AND {place.value}""",
         [now_us() - FRESH_US, member_id, *ids],
     )
-    cards = {}
-    for (
-        key,
-        text,
-        handle,
-        name,
-        tags,
-        links,
-        pictures,
-        quoted,
-        posted,
-        likes,
-        vote,
-        author,
-    ) in found:
-        lists = tags.split(), links.split(), pictures.split()
-        posted_at = None if posted is None else from_us(posted)
-        card = Card(key, text, handle, name, *lists, quoted, posted_at, likes_shown(likes), vote)
-        cards[key] = card, handle.lower() or author or ""
-    return cards
+    return {row[0]: _card(*row) for row in found}
+
+
+def _card(key: int, text: str, handle: str, name: str, *more: Any) -> tuple[Card, str]:
+    tags, links, pictures, quoted_id, posted_us, likes, vote, author = more
+    lists = tags.split(), links.split(), pictures.split()
+    posted_at = None if posted_us is None else from_us(posted_us)
+    card = Card(key, text, handle, name, *lists, quoted_id, posted_at, likes_shown(likes), vote)
+    return card, handle.lower() or author or ""

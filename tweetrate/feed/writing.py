@@ -14,7 +14,7 @@ from tweetrate.base.clock import DAY, SECOND
 from tweetrate.feed.models import CommunityList, Neighborhood, Score, Taste
 from tweetrate.feed.packing import community_ranking, neighbors_pack, ranking_pack
 from tweetrate.feed.replica import ACCOUNT_BASE, Replica, ints
-from tweetrate.feed.selectors import FRESH_US
+from tweetrate.ratings.models import FRESH_US
 
 LIST_LENGTH = 200
 _ACCOUNTS_SUGGESTED = 30
