@@ -15,7 +15,7 @@ from recommender.simulator.options import SimulationError
 
 Table = TypeVar("Table", files.VoteFile, files.TextFile, files.FollowFile)
 
-COLUMNS = ("members", "items", "values", "grades", "strengths", "times")
+COLUMNS = ("members", "items", "values", "grades", "strengths", "times", "taste_only")
 # The strength of a vote that lies a whole rating scale away from indifference.
 FULL_STRENGTH = 20
 
@@ -51,6 +51,7 @@ class Votes:
 
     values: 1 or -1; grades: the file's ratings; times: Unix seconds
     strengths: the values, from 1 to 20 times larger the further a rating is from indifference
+    taste_only: the likes from an X archive, which the engine passes on to nobody else
     """
 
     members: Ids
@@ -59,6 +60,7 @@ class Votes:
     grades: Floats
     strengths: Ids
     times: Ids
+    taste_only: Flags
     catalog: Catalog
 
     def __len__(self) -> int:
@@ -158,8 +160,10 @@ def load(
     rows = _standing_rows(file)
     if len(rows) < 2:
         raise SimulationError(f"{path}: a simulation needs at least two votes")
-    if len(rows) < len(file):
-        notes.append(f"Votes later changed or withdrawn, and left out: {len(file) - len(rows):,}.")
+    if protected := np.count_nonzero(file.protected):
+        notes.append(f"Votes on protected tweets, left out as on the server: {protected:,}.")
+    if superseded := len(file) - len(rows) - protected:
+        notes.append(f"Votes later changed or withdrawn, and left out: {superseded:,}.")
     member_ids, members = np.unique(file.users[rows], return_inverse=True)
     item_ids, voted = np.unique(file.items[rows], return_inverse=True)
     values, grades, times = file.values[rows], file.grades[rows], file.times[rows]
@@ -187,7 +191,7 @@ def load(
         notes=file.notes + notes,
     )
     strengths = values * _strengths(members, grades, like_from) if catalog.graded else values
-    return Votes(members, voted, values, grades, strengths, times, catalog)
+    return Votes(members, voted, values, grades, strengths, times, file.archived[rows], catalog)
 
 
 def _standing_rows(file: files.VoteFile) -> Ids:
@@ -195,7 +199,7 @@ def _standing_rows(file: files.VoteFile) -> Ids:
     order = np.lexsort((file.items, file.users))
     last = np.ones(len(order), dtype=bool)
     last[:-1] = (np.diff(file.users[order]) != 0) | (np.diff(file.items[order]) != 0)
-    return np.sort(order[last & (file.values[order] != 0)])
+    return np.sort(order[last & (file.values[order] != 0) & ~file.protected[order]])
 
 
 def _describe(file: files.TextFile, item_ids: Ids, texts: list[str], authors: Ids) -> None:

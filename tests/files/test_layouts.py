@@ -164,8 +164,8 @@ def test_ratings_and_times_may_be_absent(save):
 def test_both_exports_keep_withdrawals_and_texts(save):
     header = ["tweet_id", "value", "voted_at", "source", "author_handle", "text", "url"]
     votes = [
-        ["1800000000000000001", 1, "2024-03-15T10:00:00Z", "web", "FakeYeti1", "a, b\nc", ""],
-        ["1800000000000000002", 0, "2024-03-15T12:00:00.5+01:00", "web", "", "", ""],
+        ["1800000000000000001", 1, "2024-03-15T10:00:00Z", "archive", "FakeYeti1", "a, b\nc", ""],
+        ["1800000000000000002", 0, "2024-03-15T12:00:00.5+01:00", "protected", "", "", ""],
     ]
     as_json = {
         "format": "tweetrate-export",
@@ -180,6 +180,7 @@ def test_both_exports_keep_withdrawals_and_texts(save):
         read, texts = read_votes(path), read_texts(path)
         assert read.items.tolist() == [1800000000000000001, 1800000000000000002]
         assert read.values.tolist() == [1, 0]
+        assert (read.archived.tolist(), read.protected.tolist()) == ([True, False], [False, True])
         assert read.times.tolist() == [1710496800, 1710500400]
         assert list(read.user_names.values()) == ["ann"]
         assert texts.texts == ["a, b\nc", ""]

@@ -55,6 +55,44 @@ def test_spellings_of_one_day(read, cell):
     assert read(cell).times.tolist() == [MIDNIGHT]
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "user,item,rating,date,time\n1,2,1,2024-03-15,14:20:30",
+        "Time (UTC);Day;user;item;rating\n 14:20:30 ;15.03.2024;1;2;1",
+        "user,item,rating,Date,Time of day\n1,2,1,3/15/2024,2:20:30 PM",
+        "user,item,rating,date,time\n1,2,1,20240315,19:50:30+05:30",
+        "user,item,rating,date,time\n1,2,1,45366,14:20:30.5",
+        "user,item,rating,date,time\n1,2,1,2024-03-15 00:00:00,14:20:30",
+        "1,2,1,2024-03-15,14:20:30",
+        "1 2 1 2024-03-15 14:20:30",
+        f"user,item,rating,date,time,timestamp\n1,2,1,2024-03-15,09:20:30,{MOMENT}",
+        f"user,item,rating,date,time\n1,2,1,2024-03-15,{MOMENT}",
+    ],
+)
+def test_the_date_and_the_time_of_day_may_have_a_column_each(save, content):
+    assert read_votes(save(content)).times.tolist() == [MOMENT]
+
+
+def test_a_time_of_day_may_be_empty_but_not_unreadable(read):
+    clocks = "14:20:30", "", "25:00", "14:20:30"
+
+    votes = read(*(f"2024-03-15\t{clock}" for clock in clocks), heading="date\ttime")
+
+    assert votes.times.tolist() == [MIDNIGHT, MOMENT, MOMENT]
+    assert votes.rejected == [(4, "the time of day '25:00' is not one like 14:20:30")]
+
+
+@pytest.mark.parametrize("clock", ["142030", "0.597"])
+def test_a_time_of_day_as_a_number_does_not_pass_for_1970(read, clock):
+    with pytest.raises(FileError, match="line 2: the time of day"):
+        read(f"2024-03-15\t{clock}", heading="date\ttime")
+
+
+def test_a_duration_is_no_time_of_day(read):
+    assert read("2024-03-15\t3:45", heading="date\tlength").times.tolist() == [MIDNIGHT]
+
+
 def test_spellings_may_be_mixed(read):
     votes = read("2024-03-15T14:20:30Z", MOMENT * 1000, "15 March 2024 14:20:30", MOMENT)
 

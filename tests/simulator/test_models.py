@@ -125,6 +125,17 @@ def test_each_variant_reaches_the_engine(path, tmp_path, options):
     assert varied["ndcg"] != plain["ndcg"]
 
 
+@pytest.mark.parametrize(("source", "listed"), [("vote", 1), ("archive", 0), ("protected", 0)])
+def test_only_an_exports_shared_likes_reach_a_neighbour(tmp_path, source, listed):
+    rows = [("ann", 1, 1, START, "vote"), ("bob", 1, 1, START, "vote")]
+    rows += [("ann", 2, 1, START, source), ("bob", 2, 1, START + DAY, "vote")]
+    path = write(tmp_path / "export.csv", rows, "member,tweet_id,value,voted_at,source")
+
+    (result,) = simulate(path, models="thesis", protocol="interval", interval_days=1).results
+
+    assert result["listed"] == listed
+
+
 def test_a_seed_fixes_every_figure(path):
     def figures(seed):
         study = simulate(path, models=["mf", "bpr", "als"], slices=10, seed=seed)

@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 from .errors import FileError, Rejected
 from .grades import are_signs, judge, keep_signs, read_grades
 from .ids import name_id, read_ids
-from .table import read_table
+from .table import Table, read_table
 from .times import read_times
 
 __all__ = [
+    "UTF8",
     "FileError",
     "FollowFile",
     "Rejected",
@@ -61,6 +62,9 @@ class VoteFile:
     values: NDArray[np.int64]  # 1, -1, or 0 for a withdrawal
     times: NDArray[np.int64]  # Unix seconds, or 0, 1, 2, ... unless `timed`
     grades: NDArray[np.float64]  # as the file has them
+    # Only TweetRate's export tells likes from an X archive, and votes on protected tweets.
+    archived: NDArray[np.bool_]
+    protected: NDArray[np.bool_]
     user_names: dict[int, str]
     item_names: dict[int, str]
     rule: str
@@ -81,7 +85,6 @@ class TextFile:
     items: NDArray[np.int64]
     texts: list[str]
     authors: NDArray[np.int64]  # -1 where unknown
-    author_names: dict[int, str]
     rejected: list[Rejected]
 
 
@@ -115,9 +118,12 @@ def read_votes(
     if "time" not in table:
         table.notes.append("The file has no time column, so its rows are taken in order.")
     good, rejected = table.settle()
-    rows = pl.DataFrame([users, items, grades, times], schema=list(VOTE_ROLES), orient="col")
-    rows = rows.filter(good).sort("time", maintain_order=True)
-    users, items, grades, times = (column.to_numpy(writable=True) for column in rows)
+    archived, protected = _from_source(table, "archive"), _from_source(table, "protected")
+    rows = pl.DataFrame([times, users, items, grades, archived, protected], orient="col")
+    rows = rows.filter(good).sort(pl.first(), maintain_order=True)
+    times, users, items, grades, archived, protected = (
+        column.to_numpy(writable=True) for column in rows
+    )
     if table.headings == EXPORT_HEADINGS and are_signs(grades):
         values, rule = keep_signs(grades)
     else:
@@ -128,6 +134,8 @@ def read_votes(
         values=values,
         times=times,
         grades=grades,
+        archived=archived,
+        protected=protected,
         user_names=_used(user_names, users),
         item_names=_used(item_names, items),
         rule=rule,
@@ -142,9 +150,8 @@ def read_texts(path: str | Path, *, encoding: str = UTF8) -> TextFile:
     table = read_table(path, TEXT_ROLES, encoding)
     items, _ = read_ids(table, "item")
     authors = np.full(len(items), -1)
-    names: dict[int, str] = {}
     if table.headings.get("author"):
-        authors, names = read_ids(table, "author", optional=True)
+        authors, _ = read_ids(table, "author", optional=True)
     texts = table["text"].fill_null("").str.strip_chars()
     # MovieLens's and MovieTweetings' movies.dat end with the genres; wider files have other things.
     if table.headings.get("genres") or ("genres" in table and "author" not in table):
@@ -152,7 +159,7 @@ def read_texts(path: str | Path, *, encoding: str = UTF8) -> TextFile:
         texts = (texts + " " + genres.str.strip_chars()).str.strip_chars()
     good, rejected = table.settle()
     texts, authors = texts.filter(good).str.normalize("NFC"), authors[good]
-    return TextFile(items[good], texts.to_list(), authors, _used(names, authors), rejected)
+    return TextFile(items[good], texts.to_list(), authors, rejected)
 
 
 def read_follows(path: str | Path, *, encoding: str = UTF8) -> FollowFile:
@@ -164,6 +171,12 @@ def read_follows(path: str | Path, *, encoding: str = UTF8) -> FollowFile:
     users, followed = users[good], followed[good]
     names = _used(user_names, users) | _used(followed_names, followed)
     return FollowFile(users, followed, names, rejected, table.notes)
+
+
+def _from_source(table: Table, source: str) -> NDArray[np.bool_]:
+    if table.headings != EXPORT_HEADINGS or "source" not in table.spare:
+        return np.zeros(len(table.frame), dtype=bool)
+    return table.spare["source"].str.strip_chars().eq_missing(source).to_numpy()
 
 
 def _used(names: dict[int, str], ids: NDArray[np.int64]) -> dict[int, str]:

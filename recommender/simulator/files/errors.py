@@ -8,7 +8,6 @@ class FileError(ValueError):
 
     def __init__(self, cause: str, line: int | None = None) -> None:
         super().__init__(cause if line is None else f"line {line}: {cause}")
-        self.cause = cause
         self.line = line
 
 

@@ -106,7 +106,7 @@ def export_rows(text: str) -> tuple[list[str], list[Row]]:
             "member": {"username": str(username)},
             "votes": list(votes),
         }:
-            keys = ["tweet_id", "value", "voted_at", "text", "author_handle"]
+            keys = ["tweet_id", "value", "voted_at", "source", "text", "author_handle"]
             rows = [[username, *(_field(vote, key) for key in keys)] for vote in votes]
             return ["member", *keys], list(enumerate(rows, 1))
     raise FileError(

@@ -24,10 +24,14 @@ and the first two are required."""
 
 @dataclass
 class Table:
-    """A text column for each role that the file has, and what was found wrong with its rows."""
+    """A text column for each role that the file has, and what was found wrong with its rows.
+
+    spare: the columns with no role, by heading. With no header, "" is the first of them.
+    """
 
     frame: pl.DataFrame
     headings: dict[str, str]
+    spare: dict[str, pl.Series]
     faults: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -36,6 +40,9 @@ class Table:
 
     def __getitem__(self, role: str) -> pl.Series:
         return self.frame[role]
+
+    def assign(self, role: str, cells: pl.Series) -> None:
+        self.frame = self.frame.with_columns(cells.alias(role))
 
     def refusal(self, role: str, cell: str, cause: str) -> FileError:
         """The error for a cell that puts the whole file in doubt."""
@@ -90,9 +97,11 @@ def _table(cells: pl.DataFrame, header: list[str], places: dict[str, int]) -> Ta
     if cells.is_empty():
         raise FileError("the file has no rows of data")
     overlong = cells.filter(filled(len(header)))["line"]
+    spare = [place for place in range(len(header)) if place not in places.values()]
     return Table(
         cells.select("line", **{role: pl.col(str(place)) for role, place in places.items()}),
         {role: _plain(header[place]) for role, place in places.items()},
+        {_plain(header[place]): cells[str(place)] for place in reversed(spare)},
         dict.fromkeys(overlong, f"the row has more than {len(header)} cells"),
     )
 

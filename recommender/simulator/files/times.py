@@ -1,7 +1,6 @@
 """Times as files spell them, as Unix seconds. A time with no zone is UTC."""
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 
@@ -9,11 +8,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from recommender.config import DAY
+
 from .errors import quoted
 from .ids import GROUPED, ROUNDED, tidy, translate
 from .table import Table
 
-DAY = 86_400
 # Seconds reach this in the year 5138, and milliseconds did in 1973.
 LARGEST_SECONDS = 1e11
 # Spreadsheets count days from 1899: these are 1970 and 2100.
@@ -28,22 +28,68 @@ CLOCK = (
     r"(?::(?<second>[0-5]\d)(?:[.,]\d+)?)? ?(?<half>[ap]m)? ?(?:Z|UTC|GMT)?"
     r"(?:(?<sign>[-+])(?<zone_hour>[01]?\d):?(?<zone_minute>[0-5]\d)?)?(?<year> \d{4})?)?$"
 )
+# Where a file may hold the other half of a time that is split over two columns.
+DATE_HEADINGS = ("date", "day", "votedat", "ratedat", "createdat", "created", "when")
+CLOCK_HEADINGS = ("time", "timeofday", "clock", "hour", "")
+# 23:59:59 without its colons.
+LARGEST_CLOCK = 235_959
 
 
 def read_times(table: Table, *, day_first: bool | None) -> NDArray[np.int64]:
+    clocks = _clocks_apart(table)
+    seconds = _seconds(table, day_first)
+    # A column that has its own times of day needs no others.
+    if clocks is not None and (seconds % DAY == 0).all():
+        seconds += _times_of_day(table, clocks)
+    valid = seconds.is_between(0, LARGEST_SECONDS).fill_null(False)
+    table.reject("time", ~valid, "is not a date or a Unix time from 1970 on")
+    return np.where(valid.to_numpy(), seconds.to_numpy(), 0).astype(np.int64)
+
+
+def _clocks_apart(table: Table) -> pl.Series | None:
+    """The times of day, if they have a column of their own. The dates become the table's time."""
+    cells = table["time"]
+    dates = [table.spare[name] for name in DATE_HEADINGS if name in table.spare]
+    # Beside a date, 142030 or 0.597 under "time" is some time of day, and no moment of 1970.
+    if dates and (_are_clocks(cells) or (table.headings["time"] == "time" and _are_small(cells))):
+        table.assign("time", dates[0])
+        return cells
+    others = (table.spare[name] for name in CLOCK_HEADINGS if name in table.spare)
+    return next(filter(_are_clocks, others), None)
+
+
+def _are_clocks(cells: pl.Series) -> bool:
+    clocks = cells.str.contains(r"^\s*\d\d?:\d\d")
+    return 2 * clocks.sum() > clocks.count()
+
+
+def _are_small(cells: pl.Series) -> bool:
+    small = cells.cast(pl.Float64, strict=False) <= LARGEST_CLOCK
+    return 2 * small.sum() > len(small)
+
+
+def _times_of_day(table: Table, clocks: pl.Series) -> pl.Series:
+    """Seconds from midnight UTC. An empty cell is midnight, as a date alone is."""
+    table.assign("time of day", clocks)
+    parts = _parts((" " + _spaced(clocks).fill_null("")).str.strip_chars_end())
+    table.reject("time of day", (parts["date"] != "").fill_null(True), "is not one like 14:20:30")
+    return _clock_seconds(parts)
+
+
+def _seconds(table: Table, day_first: bool | None) -> pl.Series:
     cells = table["time"]
     numbers = cells.cast(pl.Float64, strict=False)
     seconds = _iso(cells) if numbers.has_nulls() else numbers.clear(len(cells))
     if (odd := numbers.is_null() & seconds.is_null()).any():
-        spaced = cells.zip_with(odd, cells.clear(len(cells))).str.normalize("NFKC")
-        spaced = spaced.str.replace_all(r"\s+", " ").str.strip_chars()
+        spaced = _spaced(cells.zip_with(odd, cells.clear(len(cells))))
         numbers = numbers.fill_null(_spelled_numbers(spaced))
         seconds = seconds.fill_null(_spelled_dates(table, spaced, day_first))
     _refuse_rounded(table, numbers)
-    seconds = seconds.fill_null(_from_numbers(table, numbers))
-    valid = seconds.is_between(0, LARGEST_SECONDS).fill_null(False)
-    table.reject("time", ~valid, "is not a date or a Unix time from 1970 on")
-    return np.where(valid.to_numpy(), seconds.to_numpy(), 0).astype(np.int64)
+    return seconds.fill_null(_from_numbers(table, numbers))
+
+
+def _spaced(cells: pl.Series) -> pl.Series:
+    return cells.str.normalize("NFKC").str.replace_all(r"\s+", " ").str.strip_chars()
 
 
 def _iso(cells: pl.Series) -> pl.Series:
@@ -101,29 +147,33 @@ def _from_numbers(table: Table, numbers: pl.Series) -> pl.Series:
 
 def _spelled_dates(table: Table, cells: pl.Series, day_first: bool | None) -> pl.Series:
     """Split off the clock, so that each distinct day is worked out once."""
-
-    def number(part: str) -> pl.Expr:
-        return pl.col(part).cast(pl.Float64, strict=False).fill_null(0)
-
-    parts = cells.str.extract_groups(CLOCK).struct.unnest()
+    parts = _parts(cells)
     dates = parts["date"] + parts["year"].fill_null("")
     spellings = dates.drop_nulls().unique(maintain_order=True).to_list()
     if day_first is None:
         day_first = _day_comes_first(table, dates, spellings)
     days = [_midnight(date, day_first) for date in spellings]
+    return translate(dates, spellings, days, pl.Float64()) + _clock_seconds(parts)
+
+
+def _parts(cells: pl.Series) -> pl.DataFrame:
+    """A column for each of CLOCK's groups."""
+    return cells.str.extract_groups(CLOCK).struct.unnest()
+
+
+def _clock_seconds(parts: pl.DataFrame) -> pl.Series:
+    def number(part: str) -> pl.Expr:
+        return pl.col(part).cast(pl.Float64, strict=False).fill_null(0)
+
     half = pl.col("half").str.to_lowercase()
     hour = (number("hour") % 12 + 12 * (half == "pm")).fill_null(number("hour"))
     zone = number("zone_hour") * 3600 + number("zone_minute") * 60
     zone = pl.when(pl.col("sign") == "-").then(-zone).otherwise(zone)
-    clock = parts.select(hour * 3600 + number("minute") * 60 + number("second") - zone)
-    return translate(dates, spellings, days, pl.Float64()) + clock.to_series()
+    return parts.select(hour * 3600 + number("minute") * 60 + number("second") - zone).to_series()
 
 
 def _day_comes_first(table: Table, dates: pl.Series, spellings: list[str]) -> bool:
     """Whether 01/02/2024 is in February. Only a date elsewhere in the column can tell."""
-
-    def first(dates: Iterable[str]) -> str | None:
-        return next(iter(dates), None)
 
     def cell(date: str) -> str:
         return table["time"].filter(dates == date)[0]
@@ -133,18 +183,18 @@ def _day_comes_first(table: Table, dates: pl.Series, spellings: list[str]) -> bo
         for date in spellings
         if YEAR_LAST.fullmatch(WEEKDAY.sub("", date))
     }
-    by_day = first(d for d, (day, month) in readings.items() if day is not None and month is None)
-    by_month = first(d for d, (day, month) in readings.items() if day is None and month is not None)
+    by_day = [d for d, (day, month) in readings.items() if day is not None and month is None]
+    by_month = [d for d, (day, month) in readings.items() if day is None and month is not None]
     if by_day and by_month:
-        cause = f"has the month first, but {quoted(by_day)} has the day first"
-        raise table.refusal("time", cell(by_month), cause)
-    doubtful = first(date for date, (day, month) in readings.items() if day != month)
+        cause = f"has the month first, but {quoted(by_day[0])} has the day first"
+        raise table.refusal("time", cell(by_month[0]), cause)
+    doubtful = [date for date, (day, month) in readings.items() if day != month]
     if doubtful and not (by_day or by_month):
         cause = (
             "is ambiguous: no date in the column shows whether the day or the month comes first. "
             "Say which does, or write the dates as 2024-12-31"
         )
-        raise table.refusal("time", cell(doubtful), cause)
+        raise table.refusal("time", cell(doubtful[0]), cause)
     return bool(by_day)
 
 

@@ -40,7 +40,9 @@ class EngineModel:
                 self.engine.follow(*self.catalog.follows)
             self._describe(new.items)
             values = new.strengths if self.config.graded else new.values
-            self.engine.observe(new.members, new.items, values, new.times - origin)
+            self.engine.observe(
+                new.members, new.items, values, new.times - origin, taste_only=new.taste_only
+            )
         with phase("compare"):
             self.engine.compare(now - origin)
         if self.config.scoring == "learned" and len(past) > RELEARN_GROWTH * self.learned:
