@@ -1,36 +1,34 @@
 """Matrix factorisation: the slides' two, for ratings and for ranking, and implicit's ALS."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from implicit.cpu.bpr import BayesianPersonalizedRanking
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from recommender.simulator.data import Votes
 from recommender.simulator.metrics import Floats, Ids
+from recommender.simulator.models.sparse import best_columns
 from recommender.workers import kernel
 
-SCORES_AT_ONCE = 4_000_000
+SCORES_AT_ONCE = 1_000_000
+# These products are too small to share out: more threads only spin, and implicit warns of them.
+_one_blas_thread = partial(ThreadpoolController().limit, limits=1, user_api="blas")
 
 
 def _best(member_factors: NDArray, item_factors: NDArray, past: Votes, members: Ids, k: int) -> Ids:
     """The largest products among the items that have votes, a few members at a time."""
     known = np.flatnonzero(past.voted_items())
     voted, vectors = past.matrix(members=members)[:, known], item_factors[known]
-    lists = np.full((len(members), k), -1, dtype=np.int64)
-    k, step = min(k, len(known)), max(SCORES_AT_ONCE // len(known), 1)
-    for start in range(0, len(members), step):
-        rows = slice(start, start + step)
-        losses = -member_factors[members[rows]] @ vectors.T
-        losses[voted[rows].nonzero()] = np.inf
-        best = np.sort(np.argpartition(losses, k - 1, axis=1)[:, :k])
-        order = np.argsort(np.take_along_axis(losses, best, axis=1), kind="stable")
-        best = np.take_along_axis(best, order, axis=1)
-        allowed = np.take_along_axis(losses, best, axis=1) < np.inf
-        lists[rows, :k] = np.where(allowed, known[best], -1)
-    return lists
+    step = max(SCORES_AT_ONCE // len(known), 1)
+    blocks = (slice(start, start + step) for start in range(0, len(members), step))
+    with _one_blas_thread():
+        scores = ((member_factors[members[rows]] @ vectors.T, voted[rows]) for rows in blocks)
+        best = np.concatenate([best_columns(block, barred, k) for block, barred in scores])
+    return np.where(best >= 0, known[best], -1)
 
 
 def _epochs_for(epochs: int, before: int, now: int) -> int:
@@ -45,22 +43,17 @@ class _LeastSquares:
     """
 
     def __init__(self, past: Votes, factors: int, regularization: float, seed: int) -> None:
-        self.regularization, self.random, self.fitted = (
-            regularization,
-            np.random.default_rng(seed),
-            0,
-        )
+        self.regularization, self.fitted = regularization, 0
         self.x = np.zeros((factors + 2, past.member_count))
         self.y = np.zeros((factors + 2, past.item_count))
         self.x[0] = self.y[1] = 1
+        self.y[2:] = np.random.default_rng(seed).normal(0, 0.1, self.y[2:].shape)
 
     def fit(self, past: Votes, targets: Floats, epochs: int) -> None:
         self.mean, self.spread = targets.mean(), targets.std() or 1.0
         self.lowest, self.highest = targets.min(), targets.max()
         # Standard units let one penalty suit every rating scale.
         errors = (targets - self.mean) / self.spread
-        if not self.fitted:
-            self.y[2:] = self.random.normal(0, 0.1, self.y[2:].shape)
         epochs = _epochs_for(epochs, self.fitted, len(past))
         _descend(self.x, self.y, past.members, past.items, errors, self.regularization, epochs)
         self.fitted = len(past)
@@ -135,7 +128,8 @@ class _ImplicitFactors:
         self.past, self.likes = past, past.likes()
         if len(self.likes):
             self.model.iterations = _epochs_for(self.epochs, self.fitted, len(self.likes))
-            self.model.fit(self.likes.matrix(), show_progress=False)
+            with _one_blas_thread():
+                self.model.fit(self.likes.matrix(), show_progress=False)
             self.fitted = len(self.likes)
 
     def recommend(self, members: Ids, k: int) -> Ids:
@@ -158,8 +152,7 @@ class PairwiseFactors(_ImplicitFactors):
 
 class ConfidenceFactors(_ImplicitFactors):
     def __init__(self, factors: int, epochs: int, regularization: float, seed: int) -> None:
-        # It has threads of its own, and warns if BLAS has too.
-        with threadpool_limits(1, "blas"):
+        with _one_blas_thread():
             model = AlternatingLeastSquares(
                 factors, regularization, alpha=10.0, num_threads=1, random_state=seed
             )

@@ -27,6 +27,13 @@ def best_products(
     return _best_products(_rows(left), _rows(right), _rows(barred), right.shape[1], k)
 
 
+def best_columns(scores: NDArray[np.floating], barred: csr_matrix, k: int) -> Ids:
+    """As `best_products`, of a dense matrix whose entries may have any sign."""
+    scores = scores.astype(np.float32)
+    scores[barred.nonzero()] = -np.inf
+    return _best_columns(scores, k)
+
+
 def neighbor_means(
     units: csr_matrix, values: csr_matrix, rows: Ids, columns: Ids, neighbors: int
 ) -> Floats:
@@ -92,6 +99,16 @@ def _best_products(left: Rows, right: Rows, barred: Rows, width: int, k: int) ->
             if score > lowest or (score == lowest and column < best[row, k - 1]):
                 _offer(best[row], scores[row], column, score)
     return best, scores
+
+
+@kernel
+def _best_columns(dense: NDArray[np.float32], k: int) -> Ids:
+    best, scores = np.full((len(dense), k), -1, np.int64), np.full((len(dense), k), -np.inf)
+    for row in range(len(dense)):
+        for column in range(dense.shape[1]):
+            if dense[row, column] > scores[row, k - 1]:
+                _offer(best[row], scores[row], column, np.float64(dense[row, column]))
+    return best
 
 
 @subkernel
