@@ -12,7 +12,8 @@ from surprise import Dataset, KNNBasic, Reader
 
 from recommender import Config, Engine
 from recommender.simulator import trial
-from recommender.simulator.data import Votes, load
+from recommender.simulator.data import Votes
+from recommender.simulator.loading import load
 from recommender.simulator.models.knn import UserKnn
 from recommender.simulator.options import SimulationError
 from recommender.simulator.protocols import KFold

@@ -9,7 +9,7 @@ _HOMES = {
     "SimulationError": "options",
     "Study": "study",
     "Votes": "data",
-    "load": "data",
+    "load": "loading",
     "phase": "meter",
     "reproduce": "thesis.reproduction",
     "simulate": "study",

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from recommender.arrays import Ids
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Ids = NDArray[np.int64]
 
 
 def list_scores(hits: Flags, relevant: Ids) -> dict[str, Floats]:

@@ -8,6 +8,7 @@ from typing import Any
 from recommender.config import MAX_NEIGHBORS, SIGNS, SIMILARITIES
 
 PROTOCOLS = ("replay", "kfold", "interval", "links")
+TOP = 10
 
 
 class SimulationError(ValueError):
@@ -53,7 +54,7 @@ class Option:
 
 
 EXPERIMENT = {
-    "top": Option(int, "length of each list (default 10)", 1, 1000),
+    "top": Option(int, f"length of each list (default {TOP})", 1, 1000),
     "seed": Option(int, "seed of the folds and the models (default 0)", 0, 2**32 - 1),
     "like_from": Option(
         float, "lowest rating that is a like (default: above the member's mean)", -math.inf

@@ -1,13 +1,15 @@
 """Expand a request into its runs, and refuse one that cannot mean what was intended."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from recommender.simulator import trial
-from recommender.simulator.data import Catalog, Votes
+from recommender.simulator.data import Votes
 from recommender.simulator.models.base import Model
 from recommender.simulator.models.recipes import RECIPES, REQUIRED, Recipe
 from recommender.simulator.options import EXPERIMENT, OPTIONS, SimulationError, flag
@@ -18,6 +20,8 @@ Settings = dict[str, Any]
 
 MAX_RUNS = 2_000
 MAX_NEIGHBOR_ENTRIES = 300_000_000
+# What item-knn's refits may cost in a default run. MovieLens 100K has about 60.
+MAX_LIKE_PAIRS_A_VOTE = 1_000
 PROTOCOL_DEFAULTS: dict[str, Settings] = {
     "replay": {"slices": 500, "interval_days": None},
     "kfold": {"folds": 5},
@@ -37,12 +41,16 @@ def experiments(protocol: str, choices: Choices) -> Iterator[Settings]:
     return combinations({"like_from": None, "seed": 0} | PROTOCOL_DEFAULTS[protocol], choices)
 
 
-def default_recipes(protocol: str, catalog: Catalog) -> list[Recipe]:
-    left_out = {"formula"}
-    left_out |= set() if catalog.has_content else {"content"}
-    left_out |= {"most-liked-lately"} if protocol == "kfold" else set()
-    left_out |= set() if catalog.has_both else {"mf"}
-    return [recipe for name, recipe in RECIPES.items() if name not in left_out]
+def default_recipes(protocol: str, votes: Votes) -> list[Recipe]:
+    likes = np.bincount(votes.members[votes.values > 0])
+    suits = {
+        "formula": False,
+        "content": votes.catalog.has_content,
+        "most-liked-lately": protocol != "kfold",
+        "mf": votes.catalog.has_both,
+        "item-knn": likes @ likes <= MAX_LIKE_PAIRS_A_VOTE * len(votes),
+    }
+    return [recipe for name, recipe in RECIPES.items() if suits.get(name, True)]
 
 
 def check(protocol: str, recipes: list[Recipe], choices: Choices) -> None:
@@ -102,7 +110,19 @@ class Run:
             trial.warm_up(self.make, self.schedule.votes)
 
 
-def schedule_for(protocol: str, votes: Votes, experiment: Settings) -> Schedule:
+def all_runs(
+    protocol: str, recipes: list[Recipe], choices: Choices, votes_for: Callable[..., Votes]
+) -> list[Run]:
+    check(protocol, recipes, choices)
+    runs = []
+    for experiment in experiments(protocol, choices):
+        schedule = _schedule(protocol, votes_for(like_from=experiment["like_from"]), experiment)
+        for recipe in recipes:
+            runs += runs_of(recipe, schedule, experiment, choices)
+    return runs
+
+
+def _schedule(protocol: str, votes: Votes, experiment: Settings) -> Schedule:
     if protocol == "replay":
         return Replay(votes, experiment["slices"])
     if protocol == "kfold":

@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from recommender.arrays import Ids
 from recommender.simulator import metrics
 from recommender.simulator.data import Votes
 from recommender.simulator.meter import Cost
-from recommender.simulator.metrics import Estimate, Flags, Floats, Ids
+from recommender.simulator.metrics import Estimate, Flags, Floats
 from recommender.simulator.trial import Answers
 
 Estimates = dict[str, Estimate | None]

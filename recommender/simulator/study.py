@@ -9,11 +9,11 @@ from typing import Any
 import orjson
 from tqdm import tqdm
 
-from recommender.simulator import following, plan, trial
-from recommender.simulator.data import load
+from recommender.simulator import link_scoring, plan, trial
 from recommender.simulator.files import UTF8
-from recommender.simulator.models.recipes import recipe_for
-from recommender.simulator.options import EXPERIMENT, PROTOCOLS, SimulationError, values_of
+from recommender.simulator.loading import load
+from recommender.simulator.models.recipes import RECIPES, recipe_for
+from recommender.simulator.options import EXPERIMENT, PROTOCOLS, TOP, SimulationError, values_of
 from recommender.simulator.report import tables
 from recommender.simulator.scoring import Estimates, Result, score
 
@@ -73,24 +73,22 @@ def simulate(
     votes_for = cache(reader)
     if protocol == "links":
         plan.check(protocol, [], choices)
-        network = partial(following.network, path, follows, encoding, votes_for)
-        data, scored = following.evaluate(network, chosen, choices)
+        network = partial(link_scoring.network, path, follows, encoding, votes_for)
+        data, scored = link_scoring.score_methods(network, chosen, choices)
         return _study(data, protocol, choices, scored)
     recipes = [recipe_for(model) for model in dict.fromkeys(chosen)]
     if not recipes:
         votes = votes_for(like_from=choices.get("like_from", [None])[0])
-        recipes = plan.default_recipes(protocol, votes.catalog)
-    plan.check(protocol, recipes, choices)
-    runs = []
-    for experiment in plan.experiments(protocol, choices):
-        votes = votes_for(like_from=experiment["like_from"])
-        schedule = plan.schedule_for(protocol, votes, experiment)
-        runs += [
-            run for each in recipes for run in plan.runs_of(each, schedule, experiment, choices)
-        ]
-    scored = _carry_out(runs, choices.get("top", [10]), progress)
+        recipes = plan.default_recipes(protocol, votes)
+    runs = plan.all_runs(protocol, recipes, choices, votes_for)
+    scored = _carry_out(runs, choices.get("top", [TOP]), progress)
     data = runs[0].schedule.votes.about()
     data["notes"] += _remarks(runs, [result for result, _ in scored], choices)
+    if not chosen and RECIPES["item-knn"] not in recipes:
+        data["notes"].append(
+            "item-knn is left out: it pairs each of a member's likes with every other, and here "
+            "that would take far longer than the rest. --model item-knn runs it all the same."
+        )
     return _study(data, protocol, choices, scored)
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
+from recommender.arrays import Ids
 from recommender.simulator.data import Votes
 from recommender.simulator.meter import Cost, Meter, held_mb, phase
-from recommender.simulator.metrics import Flags, Floats, Ids
+from recommender.simulator.metrics import Flags, Floats
 from recommender.simulator.models.base import Model
 from recommender.simulator.options import SimulationError
 from recommender.simulator.protocols import Round, Schedule

@@ -3,10 +3,13 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 import regex
 
+from recommender.simulator import load, simulate
 from recommender.simulator.cli import main
+from recommender.simulator.community import generate
 from tests.simulator.ratings import START, camp_texts, camps, write
 
 DEFAULT_MODELS = "tweetrate thesis most-liked most-liked-lately user-knn item-knn mf bpr als"
@@ -145,6 +148,40 @@ def test_a_bad_request_is_refused_with_its_cause(path, capsys, monkeypatch, word
     printed = capsys.readouterr()
     assert cause in printed.err
     assert not printed.out
+
+
+def test_a_generated_community_is_read_whole_and_never_replaced(tmp_path, capsys):
+    folder, made = tmp_path / "made up", generate(members=20, days=3, seed=4)
+    words = ["generate", str(folder), "--members", "20", "--days", "3"]
+
+    assert main([*words, "--seed", "4"]) == 0
+    assert main(words) == 2
+
+    assert "exists already" in capsys.readouterr().err
+    votes = load(folder / "votes.csv", items=folder / "items.csv", follows=folder / "follows.csv")
+    catalog = votes.catalog
+    assert catalog.item_ids[votes.items].tolist() == made.votes.tweets.tolist()
+    assert all(catalog.texts) and not catalog.notes
+    among_voters = np.isin(made.follows.accounts, made.accounts[catalog.member_ids])
+    assert among_voters.any()
+    assert ((catalog.follows[1] < votes.member_count) == among_voters).all()
+
+
+def test_a_community_of_nobody_is_refused(tmp_path, capsys):
+    assert main(["generate", str(tmp_path), "--members", "0"]) == 2
+
+    assert "members must be from 1" in capsys.readouterr().err
+
+
+def test_item_knn_sits_out_a_default_run_when_one_member_likes_everything(tmp_path):
+    rows = [*camps(4, 20, 5), *((9, item, 5, START + item) for item in range(1100))]
+    path = write(tmp_path / "votes.csv", rows)
+
+    default, asked = (simulate(path, slices=2, models=each) for each in (None, "item-knn"))
+
+    assert "item-knn" not in [result["model"] for result in default.results]
+    assert "item-knn is left out" in str(default)
+    assert "item-knn is left out" not in str(asked)
 
 
 def test_help_loads_no_numerical_library():

@@ -1,18 +1,39 @@
+from functools import cache
+
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.sparse import csr_matrix
 from scipy.sparse import random as random_matrix
 
 from recommender.simulator import SimulationError, load, phase, simulate
 from recommender.simulator.meter import held_mb
 from recommender.simulator.models.popular import MostLiked, MostLikedLately
-from recommender.simulator.models.sparse import best_products, neighbor_means, unit_rows
+from recommender.simulator.models.sparse import (
+    best_columns,
+    best_products,
+    neighbor_means,
+    unit_rows,
+)
 from tests.simulator.ratings import DAY, START, camp_texts, camps, write
 
 
-@pytest.fixture
-def path(tmp_path):
-    return write(tmp_path / "votes.csv", camps())
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("camps") / "votes.csv", camps())
+
+
+@pytest.fixture(scope="module")
+def thesis_ndcg(path):
+    graph = [(member, 1000 + member % 7) for member in range(60)]
+    follows = write(path.with_name("follows.csv"), graph, "user,followed")
+
+    @cache
+    def run(**options):
+        study = simulate(path, models="thesis", protocol="interval", follows=follows, **options)
+        return study.results[0]["ndcg"]
+
+    return run
 
 
 def sparse(rows, columns, seed):
@@ -54,6 +75,14 @@ def test_best_products_match_the_dense_product():
     expected = -np.sort(-dense)[:, :6]
     assert np.allclose(values, expected, atol=1e-6)
     assert (columns == np.where(expected > 0, np.argsort(-dense)[:, :6], -1)).all()
+
+
+def test_best_columns_may_be_negative_but_not_barred():
+    scores = np.array([[-1, 2, 5, 2], [1, 1, 1, -3]], np.float32)
+
+    best = best_columns(scores, csr_matrix([[0, 0, -1, 0], [1, 1, 1, 0]]), 3)
+
+    assert best.tolist() == [[1, 3, 0], [3, -1, -1]]
 
 
 @pytest.mark.parametrize("neighbors", [1, 3, 100])
@@ -115,14 +144,8 @@ def test_lately_tunes_itself_to_news(tmp_path):
     ],
     ids=str,
 )
-def test_each_variant_reaches_the_engine(path, tmp_path, options):
-    graph = [(member, 1000 + member % 7) for member in range(60)]
-    follows = write(tmp_path / "follows.csv", graph, "user,followed")
-    how = {"models": "thesis", "protocol": "interval", "follows": follows}
-
-    plain, varied = (simulate(path, **how, **each).results[0] for each in ({}, options))
-
-    assert varied["ndcg"] != plain["ndcg"]
+def test_each_variant_reaches_the_engine(thesis_ndcg, options):
+    assert thesis_ndcg(**options) != thesis_ndcg()
 
 
 @pytest.mark.parametrize(("source", "listed"), [("vote", 1), ("archive", 0), ("protected", 0)])

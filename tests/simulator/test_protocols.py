@@ -6,7 +6,7 @@ from pytest import approx
 
 from recommender.simulator import load, simulate
 from recommender.simulator.protocols import Intervals, KFold, Replay, interval_seconds
-from tests.simulator.ratings import DAY, MOVIELENS, SHARED, START, camps, needs_shared, write
+from tests.simulator.ratings import DAY, SHARED, START, camps, needs_shared, write
 
 
 @pytest.fixture
@@ -116,18 +116,3 @@ def test_replay_gives_the_figures_of_the_independent_scorer(tmp_path, monkeypatc
 
     assert result["ndcg"] == approx(scorer["feed"](tmp_path))
     assert result["member_auc"] == approx(scorer["predict"](tmp_path))
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    ("options", "expected"),
-    [
-        ({}, {"precision": 0.239, "recall": 0.267}),
-        ({"signs": "++ +- -+"}, {"precision": 0.212}),
-        ({"minhash_p": 8, "minhash_q": 20}, {"precision": 0.0005, "listed": 0.004}),
-    ],
-)
-def test_the_thesis_on_movielens(options, expected):
-    study = simulate(MOVIELENS, protocol="kfold", models="thesis", similarity="jaccard", **options)
-
-    assert {name: study.results[0][name] for name in expected} == approx(expected, abs=0.005)

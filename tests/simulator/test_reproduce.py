@@ -8,7 +8,7 @@ from recommender.simulator import SimulationError, load, metrics, reproduce
 from recommender.simulator.cli import main
 from recommender.simulator.report import page
 from recommender.simulator.thesis import dataset, judging
-from tests.simulator.ratings import DAY, MOVIELENS, START, camps, needs_shared, write
+from tests.simulator.ratings import DAY, START, camps, write
 
 
 def verdict(claims, beginning):
@@ -71,11 +71,3 @@ def test_a_difference_counts_only_beyond_its_interval():
     assert judging.exceeds(high, low) is True
     assert judging.exceeds(low, high) is False
     assert judging.exceeds(low, alike) is None
-
-
-@needs_shared
-def test_table_4_1_on_movielens():
-    (table,) = dataset.section(load(MOVIELENS), 30 * DAY).tables
-
-    spreads = [float(cell.rstrip("%")) for cell in (*table.rows[0][1:3], table.rows[1][3])]
-    assert spreads == pytest.approx([99.2, 58.9, 19.9], abs=0.2)

@@ -7,8 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from recommender.arrays import Ids
+from recommender.config import DAY
+
 from . import model, wording
-from .model import DAY, Ints, Posts
+from .model import Posts
 from .topics import TOPICS
 
 __all__ = ["Community", "Follows", "Tweets", "Votes", "generate"]
@@ -30,24 +33,24 @@ ECHO_SHARE = 0.05
 class Votes(NamedTuple):
     """In time order. A member votes on a tweet once, after it was posted."""
 
-    members: Ints
-    tweets: Ints
-    values: Ints
-    times: Ints
+    members: Ids
+    tweets: Ids
+    values: Ids
+    times: Ids
 
 
 class Tweets(NamedTuple):
     """In time order. Hashtags and links are in the text; authors are accounts."""
 
-    ids: Ints
+    ids: Ids
     texts: list[str]
-    authors: Ints
-    posted: Ints
+    authors: Ids
+    posted: Ids
 
 
 class Follows(NamedTuple):
-    members: Ints
-    accounts: Ints
+    members: Ids
+    accounts: Ids
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Community:
     votes: Votes
     tweets: Tweets
     follows: Follows
-    accounts: Ints
+    accounts: Ids
     handles: dict[int, str]  # of every account
     names: dict[int, str]
 
@@ -105,7 +108,7 @@ def _check(members: int, days: float, seed: int, end: int) -> None:
         raise ValueError("the days before end must lie between 2011 and 2080, as tweet ids do")
 
 
-def _snowflakes(posts: Posts, start: int) -> tuple[Ints, Ints]:
+def _snowflakes(posts: Posts, start: int) -> tuple[Ids, Ids]:
     """Each post's id, and its time in Unix seconds."""
     milliseconds = start * 1000 + (posts.times * 1000).astype(np.int64)
     sequence = np.arange(len(milliseconds)) - np.searchsorted(milliseconds, milliseconds)

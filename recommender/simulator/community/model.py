@@ -10,13 +10,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from recommender.arrays import Ids
+from recommender.config import DAY
+
 from .topics import TOPICS
 
-Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 HOUR = 3600
-DAY = 86_400
 MEMBERS_PER_NICHE = 250
 VOTES_PER_MEMBER_DAY = 8
 TWEETS_PER_MEMBER_DAY = 1.2
@@ -37,12 +38,12 @@ class People:
     """Members come first among the accounts, and post too. The rest only post."""
 
     niche_sizes: Floats  # (niches,)
-    first_interests: Ints  # (members, 4) niches, the strongest first
-    later_interests: Ints  # (members, 4)
+    first_interests: Ids  # (members, 4) niches, the strongest first
+    later_interests: Ids  # (members, 4)
     changes: Floats  # (members, 4) when each interest gives way to the later one
-    peeves: Ints  # (members,) a niche that the member cannot stand
+    peeves: Ids  # (members,) a niche that the member cannot stand
     activity: Floats  # (members,)
-    homes: Ints  # (accounts,) the niche that each posts in
+    homes: Ids  # (accounts,) the niche that each posts in
     fame: Floats  # (accounts,)
 
 
@@ -50,8 +51,8 @@ class People:
 class Posts:
     """In time order."""
 
-    authors: Ints
-    niches: Ints
+    authors: Ids
+    niches: Ids
     times: Floats
     appeal: Floats
 
@@ -75,7 +76,7 @@ def draw_people(members: int, rng: Generator) -> People:
     )
 
 
-def draw_follows(people: People, rng: Generator) -> tuple[Ints, Ints]:
+def draw_follows(people: People, rng: Generator) -> tuple[Ids, Ids]:
     """Mostly the famous of one's own niches. Sorted by member; members often follow back."""
     count, accounts = len(people.activity), len(people.homes)
     members = _weighted(np.sqrt(people.activity), count * FOLLOWS_PER_MEMBER, rng)
@@ -99,8 +100,8 @@ def draw_posts(people: People, seconds: int, rng: Generator) -> Posts:
 
 
 def draw_votes(
-    people: People, posts: Posts, follows: tuple[Ints, Ints], seconds: int, rng: Generator
-) -> tuple[Ints, Ints, Ints, Floats]:
+    people: People, posts: Posts, follows: tuple[Ids, Ids], seconds: int, rng: Generator
+) -> tuple[Ids, Ids, Ids, Floats]:
     """Members, posts, values and times, in time order, with one vote a member and post."""
     count = round(len(people.activity) * VOTES_PER_MEMBER_DAY * seconds / DAY)
     members = _weighted(people.activity, count, rng)
@@ -122,8 +123,8 @@ def draw_votes(
 
 
 def _niches(
-    people: People, members: Ints, times: Floats, sources: Ints, seconds: int, rng: Generator
-) -> Ints:
+    people: People, members: Ids, times: Floats, sources: Ids, seconds: int, rng: Generator
+) -> Ids:
     slots = _weighted(INTEREST_SHARES, len(members), rng)
     changed = times > people.changes[members, slots]
     niches = np.where(
@@ -139,9 +140,7 @@ def _niches(
     return niches
 
 
-def _some_followed(
-    people: People, follows: tuple[Ints, Ints], members: Ints, rng: Generator
-) -> Ints:
+def _some_followed(people: People, follows: tuple[Ids, Ids], members: Ids, rng: Generator) -> Ids:
     """An account that each member follows, or -1."""
     followers, followed = follows
     firsts = np.searchsorted(followers, np.arange(len(people.activity) + 1))
@@ -150,8 +149,8 @@ def _some_followed(
 
 
 def _pick(
-    posts: Posts, groups: Ints, wanted: Ints, since: Floats, until: Floats, rng: Generator
-) -> Ints:
+    posts: Posts, groups: Ids, wanted: Ids, since: Floats, until: Floats, rng: Generator
+) -> Ids:
     """For each wanted group, one of its posts from between two times, or -1 if it has none."""
     span = 2 * max(posts.times[-1], until.max(initial=0)) + 1
     order = np.argsort(groups, kind="stable")
@@ -167,7 +166,7 @@ def _pick(
     return picks
 
 
-def _between(weights: Floats, first: Ints, end: Ints, rng: Generator) -> Ints:
+def _between(weights: Floats, first: Ids, end: Ids, rng: Generator) -> Ids:
     """For each range, an index drawn by weight, or -1 if the range is empty."""
     edges = np.concatenate([[0], np.cumsum(weights)])
     places = edges[first] + rng.random(len(first)) * (edges[end] - edges[first])
@@ -177,7 +176,7 @@ def _between(weights: Floats, first: Ints, end: Ints, rng: Generator) -> Ints:
 
 def _weighted(
     weights: Floats | tuple[float, ...], shape: int | tuple[int, ...], rng: Generator
-) -> Ints:
+) -> Ids:
     return rng.choice(len(weights), shape, p=np.divide(weights, np.sum(weights)))
 
 
@@ -187,5 +186,5 @@ def _moments(count: int, seconds: int, rng: Generator) -> Floats:
     return np.clip(even + 0.3 * DAY / (2 * np.pi) * np.sin(2 * np.pi * even / DAY), 0, seconds)
 
 
-def _first_of_each(keys: Ints) -> Ints:
+def _first_of_each(keys: Ids) -> Ids:
     return np.unique(keys, return_index=True)[1]

@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from recommender.arrays import Ids
 from recommender.simulator.data import Votes
-from recommender.simulator.metrics import Ids
 
 
 class Model(Protocol):

@@ -5,12 +5,11 @@ from scipy.sparse import csr_matrix
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 
 from recommender import terms
+from recommender.arrays import Ids
 from recommender.simulator.data import Catalog, Votes
-from recommender.simulator.metrics import Floats, Ids
+from recommender.simulator.metrics import Floats
 from recommender.simulator.models.sparse import best_products, unit_rows
 from recommender.simulator.options import SimulationError
-
-PAIRS_AT_ONCE = 2_000
 
 
 class Content:
@@ -33,10 +32,12 @@ class Content:
     def predict(self, members: Ids, items: Ids) -> Floats:
         voters, rows = np.unique(members, return_inverse=True)
         tastes = unit_rows(self.past.matrix(members=voters) @ self.vectors)
-        cosines = np.empty(len(members))
-        for start in range(0, len(members), PAIRS_AT_ONCE):
-            some = slice(start, start + PAIRS_AT_ONCE)
-            cosines[some] = tastes[rows[some]].multiply(self.vectors[items[some]]).sum(axis=1).A1
+        # Only the items' few terms are looked up: one member's taste can hold every term there is.
+        products = self.vectors[items].tocoo()
+        if products.nnz:
+            tastes.sum_duplicates()
+            products.data *= tastes[rows[products.row], products.col].A1
+        cosines = np.bincount(products.row, products.data, len(members))
         return np.clip((1 + cosines) / 2, 0, 1)
 
 

@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from recommender import Config, Engine
+from recommender.arrays import Ids
 from recommender.simulator.data import Votes
 from recommender.simulator.meter import phase
-from recommender.simulator.metrics import Floats, Ids
+from recommender.simulator.metrics import Floats
 from recommender.simulator.options import SimulationError
 
 # A replay's votes grow by less than this, so it learns once, before its first test.

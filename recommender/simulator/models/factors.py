@@ -9,8 +9,9 @@ from implicit.cpu.bpr import BayesianPersonalizedRanking
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
+from recommender.arrays import Ids
 from recommender.simulator.data import Votes
-from recommender.simulator.metrics import Floats, Ids
+from recommender.simulator.metrics import Floats
 from recommender.simulator.models.sparse import best_columns
 from recommender.workers import kernel
 
@@ -22,11 +23,12 @@ _one_blas_thread = partial(ThreadpoolController().limit, limits=1, user_api="bla
 def _best(member_factors: NDArray, item_factors: NDArray, past: Votes, members: Ids, k: int) -> Ids:
     """The largest products among the items that have votes, a few members at a time."""
     known = np.flatnonzero(past.voted_items())
-    voted, vectors = past.matrix(members=members)[:, known], item_factors[known]
+    voted, vectors = past.matrix(members=members)[:, known], item_factors[known].astype(np.float32)
+    tastes = member_factors[members].astype(np.float32)
     step = max(SCORES_AT_ONCE // len(known), 1)
     blocks = (slice(start, start + step) for start in range(0, len(members), step))
     with _one_blas_thread():
-        scores = ((member_factors[members[rows]] @ vectors.T, voted[rows]) for rows in blocks)
+        scores = ((tastes[rows] @ vectors.T, voted[rows]) for rows in blocks)
         best = np.concatenate([best_columns(block, barred, k) for block, barred in scores])
     return np.where(best >= 0, known[best], -1)
 

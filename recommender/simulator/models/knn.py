@@ -5,8 +5,9 @@ import warnings
 import numpy as np
 from scipy.sparse import csr_matrix, identity
 
+from recommender.arrays import Ids
 from recommender.simulator.data import Votes
-from recommender.simulator.metrics import Floats, Ids
+from recommender.simulator.metrics import Floats
 from recommender.simulator.models.sparse import best_products, neighbor_means, unit_rows
 
 

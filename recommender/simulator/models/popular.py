@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from recommender.arrays import Ids
 from recommender.simulator.data import Votes
-from recommender.simulator.metrics import Floats, Ids
+from recommender.simulator.metrics import Floats
 from recommender.simulator.models.sparse import best_products
 
 # An item's share of likes starts as this many votes at everybody's share.

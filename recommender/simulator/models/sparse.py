@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from recommender.simulator.metrics import Floats, Ids
+from recommender.arrays import Ids
+from recommender.simulator.metrics import Floats
 from recommender.workers import kernel, subkernel
 
 Rows = tuple[Ids, NDArray[np.int32], NDArray[np.float32]]
@@ -27,9 +28,8 @@ def best_products(
     return _best_products(_rows(left), _rows(right), _rows(barred), right.shape[1], k)
 
 
-def best_columns(scores: NDArray[np.floating], barred: csr_matrix, k: int) -> Ids:
-    """As `best_products`, of a dense matrix whose entries may have any sign."""
-    scores = scores.astype(np.float32)
+def best_columns(scores: NDArray[np.float32], barred: csr_matrix, k: int) -> Ids:
+    """As `best_products`, of a dense matrix whose entries may have any sign. Overwrites it."""
     scores[barred.nonzero()] = -np.inf
     return _best_columns(scores, k)
 

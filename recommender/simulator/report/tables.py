@@ -3,7 +3,7 @@
 import textwrap
 from typing import TYPE_CHECKING, Any
 
-from recommender.simulator.options import flag
+from recommender.simulator.options import TOP, flag
 from recommender.simulator.report.parts import Table
 from recommender.simulator.scoring import Result
 
@@ -147,7 +147,7 @@ def describe_data(data: dict[str, Any]) -> list[str]:
 
 
 def introduction(study: "Study") -> list[str]:
-    options = {"top": [10], "seed": [0]} | study.options
+    options = {"top": [TOP], "seed": [0]} | study.options
     given = [f"{flag(name)[2:]} {','.join(map(shown, values))}" for name, values in options.items()]
     return [
         *describe_data(study.data),

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from recommender.arrays import Ids
 from recommender.config import DAY
 from recommender.simulator.data import Votes
-from recommender.simulator.metrics import Ids
 from recommender.simulator.report.parts import Chart, Claim, Section, Series, Table
 from recommender.simulator.thesis.judging import number, variation
 
@@ -42,11 +42,8 @@ def _arrivals(votes: Votes, seconds: int | None) -> tuple[list[Chart], list[Clai
         )
         for ids in (votes.members, votes.items)
     )
-    x, x_title, charts = (
-        list(range(1, len(members) + 1)),
-        f"Interval of {seconds / DAY:.3g} days",
-        [],
-    )
+    x, x_title = list(range(1, len(members) + 1)), f"Interval of {seconds / DAY:.3g} days"
+    charts = []
     for figure, name, new in (("4.1", "members", members), ("4.2", "items", items)):
         for letter, title, y in (
             ("a", f"New {name}", new),

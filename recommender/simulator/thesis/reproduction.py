@@ -11,8 +11,9 @@ import orjson
 from tqdm import tqdm
 
 from recommender.config import DAY
-from recommender.simulator.data import Votes, load
+from recommender.simulator.data import Votes
 from recommender.simulator.files import UTF8
+from recommender.simulator.loading import load
 from recommender.simulator.options import OPTIONS, Option
 from recommender.simulator.protocols import Intervals, interval_seconds
 from recommender.simulator.report.page import render

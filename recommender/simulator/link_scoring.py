@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from recommender.arrays import Ids
 from recommender.simulator import files, plan
-from recommender.simulator.data import Votes, read
-from recommender.simulator.metrics import Ids
-from recommender.simulator.options import SimulationError
+from recommender.simulator.data import Votes
+from recommender.simulator.loading import read
+from recommender.simulator.options import TOP, SimulationError
 from recommender.simulator.scoring import Estimates, Result, list_estimates, summary
 
 
@@ -44,13 +45,13 @@ def network(
     return Network(followers, followed, liked, votes.about() | {"follows": len(followers)})
 
 
-def evaluate(
+def score_methods(
     network_for: Callable[[float | None], Network], methods: list[Any], choices: plan.Choices
 ) -> tuple[dict[str, Any], list[tuple[Result, Estimates]]]:
     # It loads Numba, which the other protocols leave to the models that need it.
     from recommender.simulator import links
 
-    scored, tops = [], choices.get("top", [10])
+    scored, tops = [], choices.get("top", [TOP])
     for experiment in plan.experiments("links", choices):
         graph = network_for(experiment["like_from"])
         how = {"top": max(tops), "seed": experiment["seed"], "held_out": experiment["held_out"]}
