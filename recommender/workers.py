@@ -23,6 +23,8 @@ kernel: Decorator = _compile(nogil=True, cache=True)
 # arrays would fight over, and they compile in half the time. Only kernels can call a subkernel.
 lean_kernel: Decorator = _compile(nogil=True, cache=True, _nrt=False)
 subkernel: Decorator = _compile(no_cpython_wrapper=True, _nrt=False)
+# A lean kernel whose sums may be taken in any order, so that the compiler adds eight at a time.
+vector_kernel: Decorator = _compile(nogil=True, cache=True, _nrt=False, fastmath={"reassoc", "nsz"})
 
 
 class Workers:

@@ -26,6 +26,7 @@ Look after it
 Experiment, with no database
   simulate       replay a ratings file and compare models
   reproduce      make the thesis's figures and tables from a ratings file
+  generate       write a made-up community as files that `simulate` reads
 
 `tweetrate COMMAND --help` gives the options. Django's commands (check, migrate, shell) work too.
 """
@@ -39,7 +40,7 @@ def main() -> None:
         from importlib.metadata import version
 
         print(version("tweetrate"))
-    elif command in ("simulate", "reproduce"):
+    elif command in ("simulate", "reproduce", "generate"):
         from recommender.simulator import cli
 
         sys.exit(cli.main(sys.argv[1:]))

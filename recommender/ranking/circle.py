@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 
 from recommender.arrays import Floats, Ids, Indices
@@ -10,7 +9,7 @@ from recommender.ranking.clocks import RATES, faded
 from recommender.ranking.moment import Moment
 from recommender.ranking.reach import MOST_OWN_VOTES, Reach
 from recommender.rows import Entries, Rows, unsigned
-from recommender.workers import Decorator
+from recommender.workers import lean_kernel, subkernel, vector_kernel
 
 # The views of a vote. The first are those of a like, one for each of the clocks' spans.
 (
@@ -28,11 +27,6 @@ LIKE = len(RATES) - 1
 # Slots that stand for no candidate: a vote that is not open to others, and one on a tweet that the
 # member has lately voted on too.
 HIDDEN, SHARED, FIRST_SLOT = range(3)
-
-# Sums may be taken in any order here, which lets the compiler add eight votes at a time.
-_vector_kernel: Decorator = numba.njit(  # type: ignore[call-overload]
-    nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "nsz"}, _nrt=False
-)
 
 
 class Circle(NamedTuple):
@@ -81,7 +75,9 @@ class Circle(NamedTuple):
 def circle(moment: Moment, member: int, voters: Indices, reach: Reach) -> Circle:
     """Read the voters' latest votes: when not all can be read, more of the first voters'."""
     own = moment.votes_of(member)[::-1][: reach.own_votes]
-    depths = _depths(moment.sizes(voters), reach.circle_votes)
+    depths = moment.sizes(voters)
+    if depths.sum() > reach.circle_votes:
+        _ration(depths, reach.circle_votes)
     ends, size, scratch = depths.cumsum(), depths.sum(), moment.scratch.tweets
     tweets, slots = np.empty(size, np.int32), np.empty(size, np.int32)
     views = np.empty((VIEWS, size), np.float32)
@@ -97,25 +93,38 @@ def circle(moment: Moment, member: int, voters: Indices, reach: Reach) -> Circle
     return Circle(tweets[:found], ends, slots, views, shared)
 
 
-def _depths(sizes: Ids, budget: int) -> Ids:
-    if sizes.sum() <= budget:
-        return sizes
-    shares = 1 / np.sqrt(np.arange(len(sizes)) + 20)
+@lean_kernel
+def _ration(sizes: Ids, budget: int) -> None:
+    """Cut down sizes whose sum is over the budget."""
+    level = 0.0
     # Raise one level over all shares until the budget is spent. Short rows fill up on the way.
-    order = np.argsort(sizes / shares)
-    spent = sizes[order].cumsum() - sizes[order]
-    level = ((budget - spent) / shares[order][::-1].cumsum()[::-1]).max()
-    return np.minimum(sizes, (level * shares).astype(np.int64) + 1)
+    while True:
+        left, open_shares = budget, 0.0
+        for voter in range(len(sizes)):
+            if sizes[voter] <= level * _share(voter):
+                left -= sizes[voter]
+            else:
+                open_shares += _share(voter)
+        if left / open_shares <= level:
+            break
+        level = left / open_shares
+    for voter in range(len(sizes)):
+        sizes[voter] = min(sizes[voter], int(level * _share(voter)) + 1)
+
+
+@subkernel
+def _share(voter: int) -> float:
+    return 1 / np.sqrt(voter + 20)
 
 
 # How much the member's nth last tweet says of what comes next, in the short and the longer run.
 # The first row is for other tweets. It is not 0, which would breed slow, subnormal numbers.
-_PULLS = np.vstack([[1e-9, 1e-9], (1 + np.arange(MOST_OWN_VOTES)[:, None] / [2, 16]) ** -2]).astype(
-    "f4"
+_PULLS = np.vstack(
+    [[1e-9, 1e-9], (1 + np.arange(MOST_OWN_VOTES)[:, None] / [2, 16]) ** -2], dtype=np.float32
 )
 
 
-@_vector_kernel
+@vector_kernel
 def _read(
     by_member: Rows,
     voters: Indices,
@@ -155,7 +164,7 @@ def _read(
     return found
 
 
-@_vector_kernel
+@vector_kernel
 def _follow_trails(ends: Ids, pulls: Floats, slots: Indices, views: Floats, shared: Floats) -> None:
     """Carry the pull of the member's tweets along each run, both ways. Their slots are negative."""
     near_keep, far_keep = np.float32(0.7), np.float32(0.9)
@@ -179,7 +188,7 @@ def _follow_trails(ends: Ids, pulls: Floats, slots: Indices, views: Floats, shar
         first = ends[voter]
 
 
-@_vector_kernel
+@vector_kernel
 def _fade(views: Floats) -> None:
     likes, ages, depths = views[LIKE], views[FRESH_DISLIKE], views[THEIR_LATEST]
     for clock in range(LIKE):
@@ -195,7 +204,7 @@ def _fade(views: Floats) -> None:
         ages[at] = dislikes[at] * faded(ages[at] * RATES[3])
 
 
-@_vector_kernel
+@vector_kernel
 def _total(ends: Ids, slots: Indices, views: Floats, totals: Floats) -> None:
     first = 0
     for voter in range(len(ends)):
@@ -210,7 +219,7 @@ def _total(ends: Ids, slots: Indices, views: Floats, totals: Floats) -> None:
         first = ends[voter]
 
 
-@_vector_kernel
+@vector_kernel
 def _score(
     ends: Ids, slots: Indices, views: Floats, weights: Floats, each: Floats, scores: Floats
 ) -> None:
@@ -227,7 +236,7 @@ def _score(
         scores[unsigned(slots[at])] += each[at]
 
 
-@_vector_kernel
+@vector_kernel
 def _gather(
     ends: Ids,
     slots: Indices,

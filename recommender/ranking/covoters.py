@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import Floats, Indices
+from recommender.arrays import Floats, Ids, Indices
 from recommender.ranking.clocks import HOUR, MINUTE, faded
 from recommender.ranking.moment import Moment, best, first_at
 from recommender.ranking.reach import Reach
 from recommender.rows import Entries, Rows, unsigned
-from recommender.workers import lean_kernel
+from recommender.workers import lean_kernel, vector_kernel
 
 # What each shared tweet adds to a co-voter's traits.
 (
@@ -25,7 +25,7 @@ from recommender.workers import lean_kernel
 
 
 class Covoters(NamedTuple):
-    """The member's closest co-voters, closest first, and then the rest of their neighbours.
+    """The member's closest co-voters, closest first, and then some of their neighbours.
 
     members:      (n,)
     traits:       (n, TRAITS)
@@ -53,22 +53,49 @@ def covoters(
         votes, member, given, moment.by_tweet, prior, moment.scratch.members, members, traits, own
     )
     members, traits = members[:found], traits[:found]
-    roots = moment.root_sizes.take(members)
     similarities = np.zeros(found, np.float32)
     if isinstance(neighborhood, int):
         # Nobody keeps the neighbourhoods of the past, so a replay takes the cosine of the walk.
-        cosines = traits[:, BOTH_LIKED] / (roots * len(votes) ** 0.5 * moment.like_share)
-        neighbors = best(cosines, min(neighborhood, reach.neighbors))
+        lengths = moment.root_sizes.take(members) * len(votes) ** 0.5 * moment.like_share
+        cosines = traits[:, BOTH_LIKED] / lengths
+        neighbors = best(cosines, neighborhood)
         similarities[neighbors] = cosines[neighbors]
     else:
         # A forgotten member stays in others' neighbourhoods until the next compare.
         neighbors = moment.sizes(given).nonzero()[0]
         similarities[neighbors] = neighborhood[1][neighbors]
-    shares = traits @ (1 / (np.ones(found, np.float32) @ traits + np.float32(1e-9)))
-    closest, neighbors = best(shares / roots, reach.closest), neighbors[: reach.neighbors]
-    shares[closest] = -1
-    chosen = np.concatenate([closest, neighbors[shares[neighbors] >= 0]])
+    closeness = np.empty(found, np.float32)
+    _weigh(members, traits, moment.root_sizes, np.zeros(TRAITS, np.float32), closeness)
+    closest = best(closeness, reach.closest)
+    heard = _heard(moment, members, neighbors, reach.neighbors)
+    closeness[closest] = -1
+    chosen = np.concatenate([closest, heard[closeness[heard] >= 0]])
     return Covoters(members[chosen], traits.take(chosen, axis=0), similarities[chosen], own)
+
+
+def _heard(moment: Moment, members: Indices, neighbors: Ids, count: int) -> Ids:
+    """The best neighbours, and a few who voted last: any neighbour's new like can reach a list."""
+    if len(others := neighbors[count:]):
+        latest = (-moment.last_times(members[others])).argsort(kind="stable")[: count // 3]
+        return np.concatenate([neighbors[:count], others[latest]])
+    return neighbors
+
+
+@vector_kernel
+def _weigh(
+    members: Indices, traits: Floats, root_sizes: Floats, worths: Floats, closeness: Floats
+) -> None:
+    """Sum each co-voter's shares of all traits, and discount those who vote on everything."""
+    for row in range(len(members)):
+        for trait in range(TRAITS):
+            worths[trait] += traits[row, trait]
+    for trait in range(TRAITS):
+        worths[trait] = 1 / (worths[trait] + 1e-9)
+    for row in range(len(members)):
+        shares = np.float32(0)
+        for trait in range(TRAITS):
+            shares += traits[row, trait] * worths[trait]
+        closeness[row] = shares / root_sizes[unsigned(members[row])]
 
 
 @lean_kernel

@@ -15,6 +15,7 @@ from recommender.ranking.pool import Pool
 from recommender.ranking.reach import PREDICTION, Reach
 from recommender.ranking.replay import Case
 from recommender.ranking.sources import Wants, pools
+from recommender.ranking.voters import voter_signals
 
 # Rows of signals in half precision, then what the loss needs to know of each row.
 Lesson = tuple[np.ndarray, ...]
@@ -38,20 +39,18 @@ def attention_lesson(case: Case, reach: Reach, rng: np.random.Generator) -> Less
     odds[hit] = np.maximum(odds[hit], 20 / hit.sum())
     kept = np.flatnonzero(rng.random(len(odds)) < odds)
     weights, totals = 1 / np.minimum(odds[kept, None], 1), circle.totals()
-    table = signals.of_voters(outlook, totals)[kept]
+    table = voter_signals(outlook, totals)[kept]
     if not hit[kept].any():
         return None
-    return tuple(
-        a.astype(np.float16) for a in (table, totals[kept, 0] * weights, hits[kept] * weights)
-    )
+    sums = (totals[kept, 0] * weights, hits[kept] * weights)
+    return table.astype(np.float16), *(a.astype(np.float32) for a in sums)
 
 
 def attention_slope(starts: Ids, sizes: Ids, totals: Floats, hits: Floats, logs: Floats) -> Floats:
     """The loss is -log of the share of all heed that falls on the wanted tweets."""
     heed = np.exp(logs.clip(-20, 20))
-    return (_shares(heed * totals, starts, sizes) - _shares(heed * hits, starts, sizes)) / len(
-        starts
-    )
+    given, earned = (_shares(heed * votes, starts, sizes) for votes in (totals, hits))
+    return (given - earned) / len(starts)
 
 
 def ranking_lesson(

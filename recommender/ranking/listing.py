@@ -15,6 +15,7 @@ from recommender.ranking.pool import Pool
 from recommender.ranking.sources import POOL, Wants, pools
 from recommender.ranking.tallies import NEVER
 from recommender.results import Ranking, Reason
+from recommender.workers import vector_kernel
 
 PROBABLE_DISLIKE = 0.2
 # Whatever a model thinks, a score is divided by e to this power for each unit of distaste.
@@ -46,7 +47,7 @@ def ranking(outlook: Outlook, model: Model, k: int, wants: Wants) -> Ranking:
         parts.append(Batch(batch.tweets[order], batch.scores[: len(order)], batch.reasons[order]))
         wanted -= len(order)
     tweets, scores, reasons = map(np.concatenate, zip(*parts, strict=True))
-    terms, by_taste = [""] * len(tweets), np.flatnonzero(reasons == Reason.TASTE)
+    terms, by_taste = [""] * len(tweets), np.flatnonzero(reasons == Reason.TASTE.value)
     if len(by_taste):
         for place, term in zip(
             by_taste, outlook.taste.favourite_terms(tweets[by_taste]), strict=True
@@ -91,15 +92,26 @@ def _like_share(outlook: Outlook) -> float:
 
 
 def _reasons(pool: Pool) -> np.ndarray:
-    """Later rules win. Somebody likes every candidate, so COMMUNITY is always true."""
-    neighbors = (pool.votes + pool.voted) @ np.sign(pool.outlook.covoters.similarities) / 2
-    hints = pool.taste[:, taste.WEIGHT]
-    reasons = np.full(len(hints), Reason.COMMUNITY, np.uint8)
-    reasons[hints >= TO_TASTE] = Reason.TASTE
-    reasons[neighbors > 0] = Reason.NEIGHBORS
-    reasons[(hints >= taste.SURE) & (neighbors < 3)] = Reason.TASTE
-    reasons[pool.followed[:, 0] > 0] = Reason.FOLLOWED
+    reasons = np.empty(len(pool.tweets), np.uint8)
+    _explain(pool.votes, pool.outlook.covoters.similarities, pool.taste, pool.followed, reasons)
     return reasons
+
+
+@vector_kernel
+def _explain(
+    votes: Floats, similarities: Floats, tastes: Floats, followed: Floats, reasons: np.ndarray
+) -> None:
+    for row in range(len(reasons)):
+        neighbors, hint = np.float32(0), tastes[row, taste.WEIGHT]
+        for voter in range(len(similarities)):
+            neighbors += np.float32((votes[row, voter] > 0) & (similarities[voter] > 0))
+        if followed[row, 0] > 0:
+            reasons[row] = Reason.FOLLOWED.value
+        elif (hint >= taste.SURE and neighbors < 3) or (hint >= TO_TASTE and not neighbors):
+            reasons[row] = Reason.TASTE.value
+        else:
+            # Somebody likes every candidate, so COMMUNITY is always true.
+            reasons[row] = Reason.NEIGHBORS.value if neighbors else Reason.COMMUNITY.value
 
 
 class _Arranger:

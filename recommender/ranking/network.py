@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.arrays import Floats
+from recommender.workers import vector_kernel
 
 # Signals are held to the range that training saw, give or take: beyond it nothing is known.
-LIMIT = 5.0
+LIMIT = np.float32(5)
 MOST_DECAY = 4.0
 
 
@@ -34,9 +35,20 @@ class Network:
         return _forward(self.weights, self.standard(signals))[-1]
 
     def standard(self, signals: Floats) -> Floats:
-        standard = signals - self.centre
-        standard *= self.scale
-        return np.maximum(np.minimum(standard, LIMIT, out=standard), -LIMIT, out=standard)
+        if not signals.shape[1:] == self.centre.shape == self.scale.shape:
+            raise ValueError(
+                f"the network takes {len(self.centre)} signals, not {signals.shape[1]}"
+            )
+        standard = np.empty(signals.shape, np.float32)
+        _standardise(signals, self.centre, self.scale, standard)
+        return standard
+
+
+@vector_kernel
+def _standardise(signals: Floats, centre: Floats, scale: Floats, standard: Floats) -> None:
+    for row in range(len(signals)):
+        for at in range(len(centre)):
+            standard[row, at] = min(max((signals[row, at] - centre[at]) * scale[at], -LIMIT), LIMIT)
 
 
 class Batch(NamedTuple):

@@ -64,6 +64,9 @@ class Followed(NamedTuple):
     freshness: Floats
 
 
+_NOBODY = Followed(np.zeros(0, np.int32), np.zeros(0, np.float32), np.zeros(0, np.float32))
+
+
 class Outlook:
     """`member` is -1 for somebody unknown. See `covoters` for `neighborhood`."""
 
@@ -77,12 +80,17 @@ class Outlook:
         self.taste = Taste(scene.sample, member)
 
     @cached_property
+    def signs(self) -> Floats:
+        """The member's latest votes as ±1, newest first."""
+        return np.sign(self.votes["value"][::-1][: len(self.covoters.own)], dtype=np.float32)
+
+    @cached_property
     def habits(self) -> Floats:
         return habits(self.votes, self.covoters.own, self.moment.now)
 
     @cached_property
     def agreement(self) -> Agreement:
-        return agreement(self.votes, self.covoters.own, self.circle.shared)
+        return agreement(self.signs, self.covoters.own[:, 3].copy(), self.circle.shared)
 
     @cached_property
     def account(self) -> int:
@@ -98,12 +106,12 @@ class Outlook:
 
     @cached_property
     def followed(self) -> Followed:
-        members = np.zeros(0, np.int32)
-        if len(self.followed_accounts):
-            members = self.scene.graph.followed_members(np.array([self.member], np.int32))[1]
-            members = members[self.moment.sizes(members) > 0]
+        if not len(self.followed_accounts):
+            return _NOBODY
+        members = self.scene.graph.followed_members(np.array([self.member], np.int32))[1]
+        members = members[self.moment.sizes(members) > 0]
         if len(members) < MIN_FOLLOWS:
-            return Followed(members[:0], np.zeros(0, np.float32), np.zeros(0, np.float32))
+            return _NOBODY
         active = np.argsort(-self.moment.last_times(members), kind="stable")[:FOLLOWED_READ]
         around = circle(self.moment, self.member, members[active].astype(np.int32), FORMULA)
         likes, freshness = (

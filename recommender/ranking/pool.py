@@ -18,7 +18,6 @@ class Pool:
         self.outlook, self.tweets = outlook, tweets
         scratch = outlook.moment.scratch.tweets
         self.votes, self.sums = outlook.circle.votes_on(tweets, scratch, weights)
-        self.voted = np.abs(self.votes)
         self.tallies = outlook.scene.tallies.of(tweets)
         self.taste = outlook.taste.read(tweets)
         self.authors = outlook.scene.content.authors[tweets]

@@ -11,7 +11,7 @@ class Reach(NamedTuple):
     """own_votes:    the member's latest votes that count
     tweet_votes:  others' votes on those tweets that are read to find co-voters
     closest:      the co-voters that join the circle
-    neighbors:    the member's best neighbours that join it too
+    neighbors:    the member's best neighbours that join it too, with a third as many who voted last
     circle_votes: the circle's latest votes that are read
     """
 

@@ -8,13 +8,14 @@ from recommender.arrays import Floats, Indices
 from recommender.ranking import signals, taste
 from recommender.ranking.circle import VIEWS
 from recommender.ranking.clocks import FRESHNESS
-from recommender.ranking.columns import columns, log
+from recommender.ranking.columns import log
 from recommender.ranking.covoters import RARE
 from recommender.ranking.model import Model
 from recommender.ranking.network import Network
 from recommender.ranking.opinions import chance, opinions
 from recommender.ranking.outlook import FRESH_VIEWS, Outlook
 from recommender.ranking.pool import Pool
+from recommender.ranking.voters import voter_signals
 
 # In the formula, what anybody's like and a followed member's are worth beside a neighbour's, which
 # is worth their similarity. Past CROWD voters, everybody together gains no more say.
@@ -43,7 +44,7 @@ def heed(outlook: Outlook, attention: Network | None) -> Heed:
         weights = outlook.covoters.similarities[:, None] * FRESH_VIEWS
         return Heed(weights[:, None], outlook.circle.scores(weights))
     totals, (members, traits, *_) = outlook.circle.totals(), outlook.covoters
-    logs = attention(signals.of_voters(outlook, totals))
+    logs = attention(voter_signals(outlook, totals))
     heeded = np.exp(np.maximum(logs - logs.max(initial=-np.inf), -25))
     # Each tweet's score is then its chance of being the member's next like.
     heeded /= np.vdot(heeded, totals[:, 0]) + 1e-20
@@ -62,7 +63,7 @@ def score(outlook: Outlook, tweets: Indices, weights: Floats, model: Model) -> S
 
 
 def ranking_table(pool: Pool, shared: Floats) -> Floats:
-    return columns(signals.table(signals.RANKING, pool), shared)
+    return signals.table(signals.RANKING, pool, shared)
 
 
 def prediction_table(outlook: Outlook, tweets: Indices) -> Floats:

@@ -5,49 +5,33 @@ trained on other signals is refused when it is loaded.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
 from recommender.arrays import Floats
 from recommender.ranking import tallies, taste
+from recommender.ranking.circle import VIEWS
 from recommender.ranking.columns import columns, log
 from recommender.ranking.opinions import opinions
-from recommender.ranking.outlook import Outlook
 from recommender.ranking.pool import Pool
 
 Signal = Callable[[Pool], Floats]
 
+_ALL_VIEWS = np.ones(VIEWS, np.float32)
+_CIRCLE_FLOORS = np.array([1e-5] * (1 + VIEWS) + [1e-3] * VIEWS + [0.5] * 2, np.float32)
 _TALLY_FLOORS = np.array([0.05] * 2 * tallies.CLOCKS + [30, 30, 30, 1], np.float32)
 
 
-def table(signals: Sequence[Signal], pool: Pool) -> Floats:
-    return columns(*(signal(pool) for signal in signals))
-
-
-def of_voters(outlook: Outlook, totals: Floats) -> Floats:
-    """A row for each voter of the circle, from which the model decides whom to heed."""
-    moment, members, traits = outlook.moment, outlook.covoters.members, outlook.covoters.traits
-    shared = outlook.circle.shared
-    mine = np.sign(outlook.votes["value"][::-1][: shared.shape[1]], dtype=np.float32)
-    return columns(
-        log(traits, 0.01),
-        log(traits / (traits.max(axis=0, initial=0) + 1e-6), 0.02),
-        log(totals.reshape(len(members), 2 * totals.shape[2]), 0.02),
-        log(moment.sizes(members), 0),
-        log(np.maximum(moment.now - moment.last_times(members), 0), 30),
-        shared @ mine / (np.abs(shared) @ np.abs(mine) + 3),
-        log(np.arange(len(members)), 1),
-        outlook.habits[None, [0, 2, 4, 8, 10]].repeat(len(members), axis=0),
-    )
+def table(signals: Sequence[Signal], pool: Pool, *more: Floats) -> Floats:
+    return np.concatenate([*(signal(pool) for signal in signals), *more], axis=1)
 
 
 def circle_votes(pool: Pool) -> Floats:
-    """The circle's views: as the model heeds them, then by plain closeness."""
-    heeded, close = pool.sums[:, 0], pool.sums[:, 1]
-    counts = pool.voted @ (np.arange(pool.voted.shape[1])[:, None] < [10, 10**9]).astype(np.float32)
-    return columns(
-        log(heeded.sum(axis=1), 1e-5), log(heeded, 1e-5), log(close, 1e-3), log(counts, 0.5)
-    )
+    """The circle's views: as the model heeds them, then by plain closeness. Then its voters."""
+    counts = np.abs(pool.votes) @ _closest_and_all(pool.votes.shape[1])
+    sums = columns(pool.sums[:, 0] @ _ALL_VIEWS, pool.sums.reshape(len(counts), 2 * VIEWS), counts)
+    return log(sums, _CIRCLE_FLOORS)
 
 
 def community_votes(pool: Pool) -> Floats:
@@ -55,6 +39,8 @@ def community_votes(pool: Pool) -> Floats:
 
 
 def own_taste(pool: Pool) -> Floats:
+    if not len(pool.outlook.taste.terms):
+        return pool.taste
     return columns(pool.taste[:, : taste.AUTHOR_LIKES], log(pool.taste[:, taste.AUTHOR_LIKES :], 1))
 
 
@@ -76,6 +62,11 @@ def followed_likes(pool: Pool) -> Floats:
 
 def member_habits(pool: Pool) -> Floats:
     return pool.outlook.habits[None].repeat(len(pool.tweets), axis=0)
+
+
+@cache
+def _closest_and_all(voters: int) -> Floats:
+    return (np.arange(voters)[:, None] < [10, voters]).astype(np.float32)
 
 
 def _look_up(ascending: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

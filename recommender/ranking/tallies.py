@@ -29,14 +29,13 @@ class Tallies:
 
     def of(self, tweets: Indices) -> Floats:
         """(tweets, COLUMNS)"""
-        moment, new = self._moment, tweets[(self._slots.take(tweets) == 0) & (tweets >= 0)]
-        if len(new):
-            first, self._size = self._size, self._size + len(new)
-            self._tallies = grown(self._tallies, self._size)
-            rows = moment.by_member, moment.by_tweet
-            _tally(*rows, new, moment.now, moment.rates, self._tallies[first:])
-            self._slots[new] = np.arange(first, self._size)
-        return self._tallies.take(self._slots.take(tweets), axis=0)
+        moment, known = self._moment, grown(self._tallies, self._size + len(tweets))
+        rows, found = (moment.by_member, moment.by_tweet), np.empty((len(tweets), COLUMNS), "f4")
+        self._tallies = known
+        self._size = _look_up(
+            *rows, tweets, moment.now, moment.rates, self._slots, known, self._size, found
+        )
+        return found
 
 
 def likes_since(by_tweet: Rows, since: int) -> Ids:
@@ -66,29 +65,51 @@ def _count_all(by_tweet: Rows, since: int, counts: Ids) -> None:
 
 
 @lean_kernel
+def _look_up(
+    by_member: Rows,
+    by_tweet: Rows,
+    tweets: Indices,
+    now: int,
+    rates: Floats,
+    slots: Indices,
+    known: Floats,
+    size: int,
+    found: Floats,
+) -> int:
+    """Copy each tweet's tally to `found`, adding new ones to `known`. Returns its new size."""
+    for row, tweet in enumerate(tweets):
+        if tweet >= 0 and not slots[tweet]:
+            _tally(by_member, by_tweet, tweet, now, rates, known[size])
+            slots[tweet] = size
+            size += 1
+        for column in range(COLUMNS):
+            found[row, column] = known[slots[tweet], column]
+    return size
+
+
+@subkernel
 def _tally(
-    by_member: Rows, by_tweet: Rows, tweets: Indices, now: int, rates: Floats, tallies: Floats
+    by_member: Rows, by_tweet: Rows, tweet: int, now: int, rates: Floats, tally: Floats
 ) -> None:
     start, end, entries = by_tweet
-    for row in range(len(tweets)):
-        count, ages, lightness = 0, 0.0, 0.0
-        for at in range(end[tweets[row]] - 1, start[tweets[row]] - 1, -1):
-            vote = entries[unsigned(at)]
-            if vote.taste_only:
-                continue
-            age = np.float32(max(now - vote.time, 0))
-            side = unsigned(0 if vote.value > 0 else CLOCKS)
-            for clock in range(CLOCKS):
-                tallies[row, side + unsigned(clock)] += faded(age * rates[clock])
-            if not count:
-                tallies[row, LAST_AGE] = age
-            if count < VOTERS_SIZED:
-                lightness += 1 / np.sqrt(by_member.end[vote.other] - by_member.start[vote.other])
-            tallies[row, FIRST_AGE] = age
-            ages += float(age)
-            count += 1
-            if count == VOTES_READ:
-                break
-        if count:
-            tallies[row, MEAN_AGE] = ages / count
-            tallies[row, VOTER_SIZE] = (min(count, VOTERS_SIZED) / lightness) ** 2
+    count, ages, lightness = 0, 0.0, 0.0
+    for at in range(end[tweet] - 1, start[tweet] - 1, -1):
+        vote = entries[unsigned(at)]
+        if vote.taste_only:
+            continue
+        age = np.float32(max(now - vote.time, 0))
+        side = unsigned(0 if vote.value > 0 else CLOCKS)
+        for clock in range(CLOCKS):
+            tally[side + unsigned(clock)] += faded(age * rates[clock])
+        if not count:
+            tally[LAST_AGE] = age
+        if count < VOTERS_SIZED:
+            lightness += 1 / np.sqrt(by_member.end[vote.other] - by_member.start[vote.other])
+        tally[FIRST_AGE] = age
+        ages += float(age)
+        count += 1
+        if count == VOTES_READ:
+            break
+    if count:
+        tally[MEAN_AGE] = ages / count
+        tally[VOTER_SIZE] = (min(count, VOTERS_SIZED) / lightness) ** 2

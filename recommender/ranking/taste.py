@@ -84,7 +84,7 @@ class Taste:
     def picks(self, column: int, count: int) -> Indices:
         """The sample's tweets whose terms sum highest in one column of the profile."""
         tweets, places = self._sample.tweets, self._sample.documents.places
-        if self.profile[:, column].max() <= 0:
+        if not len(self.terms) or self.profile[:, column].max() <= 0:
             return tweets[:0]
         sums = np.bincount(places, self.profile[:, column].take(self._sample_rows), len(tweets))
         return tweets[best(sums.astype(np.float32), count)]
