@@ -49,7 +49,7 @@ class FollowGraph(Network):
         Only the graph's best `k`, and liked authors, can end up on the list.
         """
         index = self.members.find(integers("member", [member]))
-        if index[0] < 0:
+        if index[0] < 0 or not self.following.degrees(index)[0]:
             return np.zeros(0, np.int64), np.zeros(0), np.zeros(0)
         reach = blend(self, index, MIN_FOLLOWS)
         reach = reach.where(~self.following.leads_to(index, reach.nodes))

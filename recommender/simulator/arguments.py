@@ -24,6 +24,7 @@ REPRODUCE_OPTIONS = {
     "threads": OPTIONS["threads"].help,
     "members": "use a random sample of this many, if there are more (default 2,000)",
 }
+SIMULATE_ARGUMENTS = "path models protocol items follows day_first encoding progress"
 SIMULATE_EPILOG = "\n".join(
     [
         "models:",
@@ -68,8 +69,10 @@ def _values(text: str) -> list[Any]:
 
 def _setting(text: str) -> tuple[str, list[Any]]:
     name, equals, values = text.partition("=")
-    if not equals or not name.isidentifier() or name in ("path", "models", "progress"):
+    if not equals or not name.isidentifier():
         raise argparse.ArgumentTypeError(f"write NAME=VALUE or NAME=A,B,C, not {text!r}")
+    if name in SIMULATE_ARGUMENTS.split():
+        raise argparse.ArgumentTypeError(f"{name!r} is the simulator's own: rename that argument")
     words = {"True": True, "False": False, "None": None}
     return name, [words.get(value, value) for value in _values(values)]
 

@@ -40,8 +40,10 @@ def _generate(folder: Path, **size: Any) -> None:
 
     try:
         written = save(generate(**size), folder)
-    except (ValueError, OSError) as error:
+    except ValueError as error:
         raise SimulationError(str(error)) from error
+    except OSError as error:
+        raise SimulationError(f"cannot write into {folder}: {error.strerror or error}") from error
     for path, rows in written.items():
         print(f"Wrote {path}: {rows:,} made-up rows")
 

@@ -134,6 +134,8 @@ def test_hidden_follows_are_found_within_a_circle(path, tmp_path, results):
         ("--protocol interval --interval-days 9999", "from 2 to 200 intervals"),
         ("--protocol links", "found no followed column"),
         ("--set depth=1", "no chosen model takes"),
+        ("--set items=1", "'items' is the simulator's own"),
+        ("--model bpr --learning-rate 1 --regularization 1000", "the factors diverged"),
         ("--items nowhere.csv", "nowhere.csv"),
         ("--encoding klingon", "klingon"),
         ("--report nowhere/report.html", "a folder that exists"),

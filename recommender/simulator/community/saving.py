@@ -11,7 +11,7 @@ def save(community: Community, folder: Path) -> dict[Path, int]:
     """Returns each file and its number of rows. Raises FileExistsError rather than replace one."""
     tables = {folder / name: table for name, table in _tables(community).items()}
     if taken := [path for path in tables if path.exists()]:
-        raise FileExistsError(f"{taken[0]} exists already: name another folder")
+        raise FileExistsError(f"{taken[0].name} exists already: name another folder")
     folder.mkdir(parents=True, exist_ok=True)
     for path, table in tables.items():
         table.write_csv(path)

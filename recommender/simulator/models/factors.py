@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from implicit.cpu.als import AlternatingLeastSquares
 from implicit.cpu.bpr import BayesianPersonalizedRanking
+from implicit.recommender_base import ModelFitError
 from numpy.typing import NDArray
 from threadpoolctl import ThreadpoolController
 
@@ -13,6 +14,7 @@ from recommender.arrays import Ids
 from recommender.simulator.data import Votes
 from recommender.simulator.metrics import Floats
 from recommender.simulator.models.sparse import best_columns
+from recommender.simulator.options import SimulationError
 from recommender.workers import kernel
 
 SCORES_AT_ONCE = 1_000_000
@@ -130,8 +132,13 @@ class _ImplicitFactors:
         self.past, self.likes = past, past.likes()
         if len(self.likes):
             self.model.iterations = _epochs_for(self.epochs, self.fitted, len(self.likes))
-            with _one_blas_thread():
-                self.model.fit(self.likes.matrix(), show_progress=False)
+            try:
+                with _one_blas_thread():
+                    self.model.fit(self.likes.matrix(), show_progress=False)
+            except ModelFitError as error:
+                raise SimulationError(
+                    "the factors diverged: try another --learning-rate or --regularization"
+                ) from error
             self.fitted = len(self.likes)
 
     def recommend(self, members: Ids, k: int) -> Ids:

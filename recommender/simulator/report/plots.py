@@ -14,8 +14,11 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
 from recommender.simulator.report.parts import Chart, Numbers
 
-# Okabe and Ito's colours, which stay apart under colour blindness, and two more.
-COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#222", "#888", "#60a")
+# Okabe and Ito's colours, which stay apart under colour blindness, and more to make twelve.
+COLORS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"),
+    *("#222", "#888", "#60a", "#852", "#9a0", "#c03"),
+)
 MARKERS, DASHES = "osD^vP*X", ("-", "--", "-.", ":")
 WIDTH, HEIGHT, ROW_HEIGHT = 4.6, 3.0, 0.2
 MOST_MARKERS, MOST_TICKS = 25, 12

@@ -144,13 +144,13 @@ def _small_beats_unlimited(grids: dict[str, Grid], root: int) -> tuple[Verdict, 
 
 def _likes_are_quicker(grids: dict[str, Grid], root: int) -> tuple[Verdict, str]:
     likes, four = (grids["likes"][signs][root].cpu_seconds("compare") for signs in ("++", "all"))
-    return quicker(likes, four), f"{likes:.2f} s over the folds, against {four:.2f} s for all four."
+    return quicker(likes, four), f"{likes:.3f} s over the folds, against {four:.3f} s for all four."
 
 
 def _likes_are_smaller(grids: dict[str, Grid], root: int) -> tuple[Verdict, str]:
     likes, four = (grids["likes"][signs][root]["model_mb"] for signs in ("++", "all"))
     return smaller(likes, four), (
-        f"{likes:.1f} MB, against {four:.1f} MB for all four. The thesis holds a matrix for each "
+        f"{likes:.2f} MB, against {four:.2f} MB for all four. The thesis holds a matrix for each "
         "term; this engine holds only the neighbours."
     )
 
