@@ -9,6 +9,7 @@ from recommender import variants
 from recommender.arrays import MAX_TIME, Floats, Ids, Indices, integers, require_same_length, within
 from recommender.config import Config
 from recommender.graph import FollowGraph
+from recommender.graph.prediction import best
 from recommender.ranking.content import Content
 from recommender.ranking.scorer import Scorer
 from recommender.ranking.tallies import likes_since
@@ -113,8 +114,13 @@ class Engine:
 
     def neighbors(self, member: int) -> tuple[Ids, Floats]:
         """A member's neighbours and their similarities at the last `compare`, best first."""
-        (others,), (similarities,) = self.neighborhoods.top(self._find_members([member]))
-        return self.store.members.ids[others[others >= 0]], similarities[others >= 0]
+        return self.neighbors_of([member])[0]
+
+    def neighbors_of(self, members: ArrayLike) -> list[tuple[Ids, Floats]]:
+        """The same for many members, at a fraction of the cost."""
+        ids = self.store.members.ids
+        rows = zip(*self.neighborhoods.top(self._find_members(members)), strict=True)
+        return [(ids[others[others >= 0]], alike[others >= 0]) for others, alike in rows]
 
     def recommend(self, members: ArrayLike, k: int, *, liked_since: int | None = None) -> Ids:
         """(len(members), k) tweets, best first, padded with -1."""
@@ -156,8 +162,8 @@ class Engine:
         ids = self.store.tweets.ids
         counts = likes_since(self.store.by_tweet, _time("since", since))
         liked = np.flatnonzero(counts)
-        best = liked[np.lexsort((ids[liked], -counts[liked]))[: _list_length(k)]]
-        return ids[best], counts[best]
+        top = liked[best(counts[liked], ids[liked], _list_length(k))]
+        return ids[top], counts[top]
 
     def predict(self, members: ArrayLike, tweets: ArrayLike) -> NDArray[np.float64]:
         """For each pair, the chance that the member's vote on the tweet would be a like."""

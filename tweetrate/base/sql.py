@@ -1,5 +1,6 @@
 """Plain SQL that SQLite and PostgreSQL both run, for the paths where the ORM costs too much."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeVar
@@ -12,15 +13,15 @@ T = TypeVar("T")
 
 # SQLite takes 32,766 parameters in a statement.
 _ROWS_A_STATEMENT = 1000
-# With more parameters, a statement is bulk work, which should be planned for its own values.
+# With more parameters, a query is bulk work, which should be planned for its own values.
 _MOST_PREPARED = 50
 
 
-def _run(statement: str, params: Sequence[Any]) -> Any:
+def _run(statement: str, params: Sequence[Any], most_prepared: float = _MOST_PREPARED) -> Any:
     """The cursor that ran the statement."""
     database: Any = connections[DEFAULT_DB_ALIAS]
     cursor = database.cursor()
-    if database.vendor == "postgresql" and 0 < len(params) <= _MOST_PREPARED:
+    if database.vendor == "postgresql" and 0 < len(params) <= most_prepared:
         # Planning costs more than running these. Unlike Django's cursor, psycopg's keeps plans.
         cursor.cursor = database.Database.Cursor(database.connection)
     cursor.execute(statement, params)
@@ -88,7 +89,9 @@ def insert(
     written = 0
     for batch in batches(values, _ROWS_A_STATEMENT):
         placeholders = ", ".join([f"({marks(batch[0])})"] * len(batch))
-        written += execute(f"{head} VALUES {placeholders} {tail}", list(chain.from_iterable(batch)))
+        params = list(chain.from_iterable(batch))
+        with _run(f"{head} VALUES {placeholders} {tail}", params, math.inf) as cursor:
+            written += cursor.rowcount
     return written
 
 

@@ -24,8 +24,11 @@ LONGEST_SLEEP_US = 12 * HOUR
 _RECENT_US = 3 * DAY
 _SPARE_SECONDS = 0.5
 _SPARE_LISTS = 500
+# So many urgent lists leave no spare time.
+_BUSY_LISTS = 250
 _LISTS_A_WRITE = 100
 _TOPS_REFRESH_US = 10 * MINUTE
+_OWED = "(s.tick IS NULL OR s.revision != a.revision)"
 
 
 class Need(NamedTuple):
@@ -71,20 +74,10 @@ class Keeper:
     def recommend(self) -> None:
         """Rewrite the rows of readers, of those who just voted, and with spare time of others."""
         # Read before catching up, so that a list holds all that its revision promises.
-        now = now_us()
-        owed = "(s.tick IS NULL OR s.revision != a.revision)"
-        # A voter gets one list for their vote. Keeping all voters' fresh would starve the readers.
-        urgent = self._needs(
-            f"a.active_us > %s AND (a.read_us > %s OR {owed}) ORDER BY a.read_us DESC",
-            [now - READING_US] * 2,
-        )
-        stale = self._needs(
-            f"""a.active_us > %s AND a.read_us <= %s AND ({owed} OR s.tick < %s)
-                ORDER BY COALESCE(s.tick, -1), a.active_us DESC LIMIT {_SPARE_LISTS}""",
-            [now - _RECENT_US, now - READING_US, clock_read().tick],
-        )
+        urgent = self._urgent_needs()
         taken = {need.member for need in urgent}
-        others = [need for need in stale if need.member not in taken]
+        spare = self._spare_needs() if len(urgent) < _BUSY_LISTS else []
+        others = [need for need in spare if need.member not in taken]
         replica = self.compare()
         began = time.perf_counter()
         done = Progress.objects.filter(share=self.share).values_list("tick", flat=True).first()
@@ -115,6 +108,21 @@ class Keeper:
             asked = {need.member for need in batch if need.revision != need.written_revision}
             lists_write(replica, self.now_us, revisions, with_taste=asked)
         return len(needs)
+
+    def _urgent_needs(self) -> list[Need]:
+        """A voter gets one list for their vote: keeping all theirs fresh would starve readers."""
+        return self._needs(
+            f"a.active_us > %s AND (a.read_us > %s OR {_OWED}) ORDER BY a.read_us DESC",
+            [now_us() - READING_US] * 2,
+        )
+
+    def _spare_needs(self) -> list[Need]:
+        """The recently active, oldest list first."""
+        return self._needs(
+            f"""a.active_us > %s AND a.read_us <= %s AND ({_OWED} OR s.tick < %s)
+                ORDER BY COALESCE(s.tick, -1), a.active_us DESC LIMIT {_SPARE_LISTS}""",
+            [now_us() - _RECENT_US, now_us() - READING_US, clock_read().tick],
+        )
 
     def _needs(self, where: str, params: Sequence[int]) -> list[Need]:
         found = sql.rows(

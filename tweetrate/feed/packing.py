@@ -13,7 +13,9 @@ Packed = bytes | memoryview
 
 
 def neighbors_pack(members: NDArray[np.int64], similarities: NDArray[np.floating]) -> bytes:
-    return np.rec.fromarrays([members, similarities], dtype=NEIGHBOR).tobytes()
+    entries = np.empty(len(members), NEIGHBOR)
+    entries["member"], entries["similarity"] = members, similarities
+    return entries.tobytes()
 
 
 def neighbors_unpack(packed: Packed) -> NDArray[np.void]:

@@ -34,7 +34,10 @@ def lists_write(
         *(ranking.terms for ranking in rankings),
         *([term for term, _ in taste] for taste in tastes.values()),
     )
-    neighborhoods = [(one, tick, neighbors_pack(*engine.neighbors(one))) for one in members]
+    neighborhoods = [
+        (one, tick, neighbors_pack(*neighbors))
+        for one, neighbors in zip(members, engine.neighbors_of(members), strict=True)
+    ]
     scores = [
         (one, tick, revisions[one], now_us, _is_personal(ranking), _spelled_pack(ranking, spell))
         for one, ranking in zip(members, rankings, strict=True)

@@ -1,6 +1,6 @@
 """Each tweet's like count and latest like."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
@@ -8,13 +8,17 @@ from tweetrate.base import sql
 from tweetrate.ratings.models import Rating
 
 
+def tweets_lock(tweet_ids: Sequence[int]) -> None:
+    if lock := sql.for_update():
+        chosen = f"id IN ({sql.marks(tweet_ids)})"
+        sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}", tweet_ids)
+
+
 def likes_recount(tweet_ids: Iterable[int]) -> None:
     for batch in sql.batches(sorted(tweet_ids), 20_000):
-        chosen = f"id IN ({sql.marks(batch)})"
         with transaction.atomic(savepoint=False):
-            if lock := sql.for_update():
-                # Lock first, so that the count sees the votes that held these rows before us.
-                sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}", batch)
+            # Lock first, so that the count sees the votes that held these rows before us.
+            tweets_lock(batch)
             # Not a join: just after an import, PostgreSQL would walk every member for each tweet.
             sql.execute(
                 f"""UPDATE ratings_tweet SET (likes, last_liked_us) = (
@@ -24,6 +28,6 @@ def likes_recount(tweet_ids: Iterable[int]) -> None:
                           AND r.reach = {Rating.Reach.SHARED}
                           AND (SELECT suspended_at FROM accounts_member WHERE id = r.member_id)
                               IS NULL)
-                    WHERE {chosen}""",
+                    WHERE id IN ({sql.marks(batch)})""",
                 batch,
             )
