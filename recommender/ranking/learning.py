@@ -43,7 +43,10 @@ class Learner:
     """Trains on the earlier votes, judges on the held-out rest, then lets a winner learn those."""
 
     def __init__(self, replay: Replay, current: Model, seed: int) -> None:
-        self._replay, self._current, self._rng = replay, current, np.random.default_rng(seed)
+        self._replay, self._current = replay, current
+        # Each its own, so that a change to one network leaves the others as they were.
+        courses = (ATTENTION, RANKER, PREDICTOR)
+        self._rngs = dict(zip(courses, np.random.default_rng(seed).spawn(3), strict=True))
         self._reach = affordable(replay.total)
         held_out = int(replay.size * HELD_OUT)
         if current.until is not None and replay.size and current.until <= replay.votes.time[-1]:
@@ -88,53 +91,55 @@ class Learner:
         return model, report._replace(adopted=True, score=float(marks[judged].max(axis=1).mean()))
 
     def _attention_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
-        cases = self._cases(span, budget, likes=True)
-        taught = (lessons.attention_lesson(case, self._reach, self._rng) for case in cases)
-        return lessons.batches(taught, lessons.attention_slope, ATTENTION.batch, self._rng)
+        cases, rng = self._cases(span, budget, ATTENTION), self._rngs[ATTENTION]
+        taught = (lessons.attention_lesson(case, self._reach, rng) for case in cases)
+        return lessons.batches(taught, lessons.attention_slope, ATTENTION.batch, rng)
 
     def _ranking_batches(
         self, span: tuple[int, int], budget: int, attention: Network | None
     ) -> list[Batch]:
         if attention is None:
             return []
-        cases = self._cases(span, budget, likes=True)
-        taught = (lessons.ranking_lesson(case, self._reach, attention, self._rng) for case in cases)
-        return lessons.batches(taught, lessons.ranking_slope, RANKER.batch, self._rng)
+        cases, rng = self._cases(span, budget, RANKER), self._rngs[RANKER]
+        taught = (lessons.ranking_lesson(case, self._reach, attention, rng) for case in cases)
+        return lessons.batches(taught, lessons.ranking_slope, RANKER.batch, rng)
 
     def _prediction_batches(self, span: tuple[int, int], budget: int) -> list[Batch]:
         if (self._replay.votes.value > 0).all():
             return []
-        cases = self._cases(span, budget, likes=False)
-        taught = lessons.prediction_lessons(cases, self._rng)
-        return lessons.batches(taught, lessons.prediction_slope, PREDICTOR.batch, self._rng)
+        cases, rng = self._cases(span, budget, PREDICTOR), self._rngs[PREDICTOR]
+        taught = lessons.prediction_lessons(cases, rng)
+        return lessons.batches(taught, lessons.prediction_slope, PREDICTOR.batch, rng)
 
     def _fit(self, batches: list[Batch], outputs: int, course: Course) -> Network | None:
         if len(batches) < LEAST_BATCHES:
             return None
         sample = np.concatenate([batch.signals for batch in batches[:50]], dtype=np.float32)
-        network = untrained(sample, outputs, course.schedule, self._rng)
+        network = untrained(sample, outputs, course.schedule, self._rngs[course])
         epochs = max(course.schedule.epochs, LEAST_STEPS // len(batches))
-        return trained(network, batches, course.schedule._replace(epochs=epochs), self._rng)
+        return trained(
+            network, batches, course.schedule._replace(epochs=epochs), self._rngs[course]
+        )
 
     def _refit(
         self, network: Network, earlier: list[Batch], latest: list[Batch], course: Course
     ) -> Network:
         batches, (hidden, _, rate, prior) = earlier[: 3 * len(latest) + 1] + latest, course.schedule
         gentle = Schedule(hidden, 2, rate / 3, prior * len(batches) / len(earlier))
-        return trained(network, batches, gentle, self._rng)
+        return trained(network, batches, gentle, self._rngs[course])
 
     def _judge_lists(self, rivals: list[Model]) -> np.ndarray:
         """Each rival's nDCG on the lists that it would have served, or zeros on too few."""
         gains = []
-        for case in self._cases(self._latest, TRIALS, likes=True):
+        for case in self._cases(self._latest, TRIALS, RANKER):
             formula = _gain(case, Model())
             gains.append([_gain(case, rival) if rival.ranker else formula for rival in rivals])
         return np.mean(gains, axis=0) if len(gains) >= LEAST_TRIALS else np.zeros(len(rivals))
 
     def _judge_chances(self, rivals: list[Model]) -> np.ndarray:
         """One less each rival's mean squared error on the chance of a like, or zeros on too few."""
-        cases = self._cases(self._latest, TRIALS // 2, likes=False)
-        votes = lessons.votes_by_member(cases, self._rng)
+        cases = self._cases(self._latest, TRIALS // 2, PREDICTOR)
+        votes = lessons.votes_by_member(cases, self._rngs[PREDICTOR])
         sizes = np.array([len(liked) for _, liked in votes])
         if sizes.sum() < LEAST_TRIALS:
             return np.zeros(len(rivals))
@@ -143,10 +148,10 @@ class Learner:
         errors = lessons.forgiven(chances, liked, sizes.cumsum() - sizes, sizes)
         return 1 - (errors**2).mean(axis=0)
 
-    def _cases(self, span: tuple[int, int], most: int, *, likes: bool) -> Iterator[Case]:
+    def _cases(self, span: tuple[int, int], most: int, course: Course) -> Iterator[Case]:
         # A young community's few votes are not worth going over again and again.
         budget = min(most, int(CASES_A_VOTE * (span[1] - span[0])))
-        return self._replay.cases(*span, budget, self._rng, likes=likes)
+        return self._replay.cases(*span, budget, self._rngs[course], likes=course != PREDICTOR)
 
 
 def _gain(case: Case, model: Model) -> float:

@@ -131,7 +131,7 @@ def _guess_floor(scale: Floats, least: int, scratch: Scratch) -> Any:
         keep_greater(lanes, sums, scale, first)
     for lane in range(BLOCK):
         keys[lane] = to_bits(lanes[lane])
-    return from_bits(find_cut(keys, RANK, RANK)[0])
+    return from_bits(find_cut(keys, np.int64(RANK), np.int64(RANK))[0])
 
 
 @subkernel

@@ -14,7 +14,8 @@ from recommender.workers import subkernel
 
 # The least key there can be. A list with this floor holds everybody who shares a like.
 NO_FLOOR = np.finfo(np.float32).tiny
-ANY_ID = 2**63 - 1
+# Numba would compile each function that is handed a plain constant a second time, for that value.
+ANY_ID: Any = np.int64(2**63 - 1)
 
 
 class Sizes(NamedTuple):

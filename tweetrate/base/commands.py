@@ -1,6 +1,8 @@
 from typing import Any
 
+from django.apps import apps
 from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -26,5 +28,21 @@ def database_migrate() -> None:
         executor = MigrationExecutor(connection)
     except OperationalError as error:
         raise CommandError(f"Cannot open the database (see DATABASE_URL): {error}") from error
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if set(connection.introspection.table_names()) - {executor.recorder.Migration._meta.db_table}:
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    else:
+        _tables_create(executor)
+
+
+def _tables_create(executor: MigrationExecutor) -> None:
+    """An empty database gets today's tables at once: replaying every migration takes seconds."""
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        for app, name in executor.loader.disk_migrations:
+            executor.recorder.record_applied(app, name)
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)

@@ -4,6 +4,7 @@ from functools import cache
 
 from django.conf import settings
 
+from recommender.rehearsal import rehearsal
 from tweetrate.base.clock import now_us
 from tweetrate.base.models import Change
 from tweetrate.base.processes import Child
@@ -12,6 +13,7 @@ from tweetrate.feed.keeper import LONGEST_SLEEP_US, Keeper
 from tweetrate.feed.learning import learning_is_due
 from tweetrate.feed.library.upkeep import Librarian
 from tweetrate.feed.models import Progress
+from tweetrate.ratings.models import Rating
 
 
 @cache
@@ -25,9 +27,15 @@ def compare(share: int) -> None:
     recommend.apply_async((share,), queue=ENGINE_QUEUES[share])
 
 
+_rehearsal = rehearsal(settings.ENGINE_CONFIG)
+
+
 @app.task
 def recommend(share: int) -> None:
     keeper(share).recommend()
+    for _ in _rehearsal:
+        if Rating.objects.filter(tick=None).exists():
+            break
 
 
 for _share, _queue in enumerate(ENGINE_QUEUES):
