@@ -10,6 +10,7 @@ import regex
 from recommender.simulator import load, simulate
 from recommender.simulator.cli import main
 from recommender.simulator.community import generate
+from recommender.simulator.report.plots import svg
 from tests.simulator.ratings import START, camp_texts, camps, write
 
 DEFAULT_MODELS = "tweetrate thesis most-liked most-liked-lately user-knn item-knn mf bpr als"
@@ -195,7 +196,20 @@ def test_help_loads_no_numerical_library():
     assert "--minhash-p" in run.stdout
 
 
-def test_the_report_stands_alone_and_keeps_names_as_text(tmp_path):
+def test_the_report_stands_alone_and_keeps_names_as_text(tmp_path, monkeypatch):
+    plotted = {
+        "nDCG by neighbors": {"neighbors", "nDCG", "user-knn top=5"},
+        "nDCG of user-knn": {"top", "neighbors", "nDCG"},
+        "Order of the lists": {"Model", "nDCG", "MAP"},
+        "Time by phase": {"Model", "fit"},
+        "ROC curves": {"False positive rate", "True positive rate"},
+        "TA-RMSE over time": {"Slice", "TA-RMSE"},
+    }
+    # The other twenty-odd plots are of the same kinds, and take seconds to draw.
+    monkeypatch.setattr(
+        "recommender.simulator.report.page.svg",
+        lambda chart, number: svg(chart, number) if chart.title in plotted else "<svg></svg>",
+    )
     path, report = write(tmp_path / "<b>$x^$.csv", camps()), tmp_path / "report.html"
     sweep = ["--model", "user-knn", "--neighbors", "2,all", "--top", "5,10", "--slices", "10"]
 
@@ -207,10 +221,5 @@ def test_the_report_stands_alone_and_keeps_names_as_text(tmp_path):
     ids = regex.findall(r' id="([^"]*)"', page)
     assert len(ids) == len(set(ids))
     figures = dict(regex.findall(r"(?s)<figcaption>(.*?)</figcaption>.*?(<svg.*?</svg>)", page))
-    for caption, words in {
-        "nDCG by neighbors": {"neighbors", "nDCG", "user-knn top=5"},
-        "nDCG of user-knn": {"top", "neighbors", "nDCG"},
-        "ROC curves": {"False positive rate", "True positive rate"},
-        "TA-RMSE over time": {"Slice", "TA-RMSE"},
-    }.items():
+    for caption, words in plotted.items():
         assert words <= set(ElementTree.fromstring(figures[caption]).itertext())
