@@ -6,12 +6,17 @@ from playwright.sync_api import expect
 from tests.support.services import eventually
 from tweetrate.accounts.models import Activity
 from tweetrate.base.clock import MINUTE, now_us
+from tweetrate.ratings.models import Rating, Tweet
 
 
 @pytest.fixture
-def feed(transactional_db, tab, site_url, sign_in, member, others, vote, refresh):
-    for tweet in range(1, 31):
-        vote(others[0], tweet, text=f"Tweet {tweet}", author_handle=f"writer{tweet % 2}")
+def feed(transactional_db, tab, site_url, sign_in, member, others, api, refresh):
+    details = {
+        str(n): {"text": f"Tweet {n}", "author_handle": f"writer{n % 2}", "visibility": "public"}
+        for n in range(1, 31)
+    }
+    likes = [{"tweet_id": key, "value": 1, "tweet": tweet} for key, tweet in details.items()]
+    api(others[0]).post("/api/v1/votes", {"votes": likes})
     Activity.objects.create(member=member, active_us=now_us(), read_us=now_us())
     refresh()
     sign_in(member)
@@ -45,6 +50,21 @@ def test_voting_and_undoing_by_keyboard(feed, member):
     expect(feed.get_by_text(f"Tweet {second}", exact=True)).to_be_visible()
     expect(feed.get_by_role("button", name="Like", pressed=True)).to_have_count(1)
     assert votes(member) == {first: 1, second: 0}
+
+
+def test_an_undo_does_not_turn_an_archives_like_into_one_that_others_get(
+    transactional_db, tab, site_url, sign_in, member
+):
+    tweet = Tweet.objects.create(id=1)
+    member.ratings.create(tweet=tweet, value=1, reach=Rating.Reach.ARCHIVE, voted_us=1, stored_us=1)
+    sign_in(member)
+    tab.goto(f"{site_url}/library/")
+
+    for key in "jdu":
+        tab.keyboard.press(key)
+
+    expect(tab.get_by_role("status")).to_have_text("There is nothing to undo.")
+    assert votes(member) == {1: -1}
 
 
 def test_a_vote_that_fails_is_not_shown_as_cast(feed, member):

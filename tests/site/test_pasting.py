@@ -66,6 +66,14 @@ def test_pasting_keeps_the_text_that_the_extension_sent(site, vote, member):
     assert "The whole text" in words(response)
 
 
+def test_pasting_does_not_make_a_protected_vote_count(site, vote, member):
+    vote(member, ID, visibility="protected")
+
+    site.post("/library/", {"url": f"x.com/ann/status/{ID}", "value": 1})
+
+    assert member.ratings.get().tweet.likes == 0
+
+
 def test_pasting_obeys_the_limit_on_votes(site, member):
     Activity.objects.create(member=member, minute_began_us=now_us(), minute_votes=600)
 

@@ -4,6 +4,7 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +17,20 @@ from tweetrate.feed.reading import PAGE_SIZE
 from tweetrate.feed.selectors import Card, Place, cards_for
 from tweetrate.ratings.models import Rating
 
-# The fields of `index.VOTE`.
-Vote = tuple[int, int, int, int]
-
 _VOTES_A_LOOK = 200
 _NOTES: dict[int, str] = {
     Rating.Reach.ARCHIVE: "From your X archive",
     Rating.Reach.PROTECTED: "A protected tweet: your vote recommends it to nobody",
 }
+
+
+class Vote(NamedTuple):
+    """One item of an array of `index.VOTE`."""
+
+    voted_us: int
+    tweet: int
+    value: int
+    reach: int
 
 
 @dataclass(frozen=True)
@@ -37,20 +44,23 @@ class Search:
 
 def library_page(member_id: int, search: Search, after: Position | None = None) -> HistoryPage:
     found = list(islice(_matches(member_id, search, after), PAGE_SIZE + 1))
-    cards = [card for card, _ in found[:PAGE_SIZE]]
-    return HistoryPage(cards, found[PAGE_SIZE - 1][1] if len(found) > PAGE_SIZE else None)
+    shown = found[:PAGE_SIZE]
+    for card, vote in shown:
+        card.reason = _NOTES.get(vote.reach, "")
+    last = shown[-1][1] if len(found) > PAGE_SIZE else None
+    return HistoryPage(
+        [card for card, _ in shown],
+        Position(last.voted_us, last.tweet) if last else None,
+        {vote.tweet for _, vote in shown if vote.reach == Rating.Reach.ARCHIVE},
+    )
 
 
-def _matches(
-    member_id: int, search: Search, after: Position | None
-) -> Iterator[tuple[Card, Position]]:
+def _matches(member_id: int, search: Search, after: Position | None) -> Iterator[tuple[Card, Vote]]:
     candidates = _candidates(member_id, search, after)
-    while batch := {vote[1]: vote for vote in islice(candidates, _VOTES_A_LOOK)}:
+    while batch := {vote.tweet: vote for vote in islice(candidates, _VOTES_A_LOOK)}:
         for card in cards_for(member_id, list(batch), Place.OWN):
             if not search.words or card_matches(card, search.words):
-                voted_us, _, _, reach = batch[card.id]
-                card.reason = _NOTES.get(reach, "")
-                yield card, Position(voted_us, card.id)
+                yield card, batch[card.id]
 
 
 def _candidates(member_id: int, search: Search, after: Position | None) -> Iterator[Vote]:
@@ -58,7 +68,7 @@ def _candidates(member_id: int, search: Search, after: Position | None) -> Itera
     later, _ = votes_since(member_id, index.stored_us)
     changed = set(later["tweet"].tolist())
     indexed = _latest_first(index.votes, index.has_words & _fit(index.votes, search, after))
-    unchanged = (vote for vote in indexed if vote[1] not in changed)
+    unchanged = (vote for vote in indexed if vote.tweet not in changed)
     return heapq.merge(unchanged, _latest_first(later, _fit(later, search, after)), reverse=True)
 
 
@@ -74,4 +84,4 @@ def _fit(votes: Votes, search: Search, after: Position | None) -> NDArray[np.boo
 
 
 def _latest_first(votes: Votes, chosen: NDArray[np.bool_]) -> Iterator[Vote]:
-    return (votes[place].item() for place in np.flatnonzero(chosen)[::-1])
+    return (Vote(*votes[place].item()) for place in np.flatnonzero(chosen)[::-1])

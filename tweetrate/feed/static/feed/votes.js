@@ -19,7 +19,11 @@ export function start() {
 export function vote(card, value) {
   act(async () => {
     const before = Number(card.dataset.vote);
+    // Casting an archive's like again would make it a new like, which others' feeds get.
+    const isFinal = "archived" in card.dataset;
     const outcome = await cast(card, before === value ? 0 : value);
+    delete card.dataset.archived;
+    if (isFinal) return { said: `${outcome.said} Your archive’s like is gone.` };
     return { ...outcome, undo: () => cast(card, before) };
   });
 }
