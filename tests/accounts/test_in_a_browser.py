@@ -12,12 +12,14 @@ LIKES = 8000
 
 
 def test_setting_up_importing_through_a_killed_worker_and_exporting(install, browser, x, tmp_path):
-    server = install(TWEETRATE_OEMBED="on", TWEETRATE_OEMBED_URL=f"{x.url}/oembed")
+    server = install(
+        TWEETRATE_WEB_WORKERS="1", TWEETRATE_OEMBED="on", TWEETRATE_OEMBED_URL=f"{x.url}/oembed"
+    )
     link = server.run("link", "setup").stdout.strip()
     server.start("web")
     server.spawn("beat")
     worker = server.spawn("worker", "slow")
-    page = browser.new_page()
+    page = browser.new_context().new_page()
     page.goto(server.url + link)
     page.get_by_label("Username").fill("owner")
     for field in page.locator("[type=password]").all():
@@ -39,7 +41,12 @@ def test_setting_up_importing_through_a_killed_worker_and_exporting(install, bro
     expect(page.locator("#jobs")).to_contain_text(re.compile(r"[1-7],000 of 8,000"))
 
     x.embeds[7] = embed(7, "Told by X")
-    server.vote(server.run("token", "owner").stdout.strip(), [7])
+    pasting = page.context.new_page()
+    pasting.goto(f"{server.url}/library/")
+    pasting.get_by_label("by its link").fill("https://x.com/i/status/7")
+    pasting.get_by_label("by its link").press("Enter")
+    expect(pasting.get_by_text("Liked 1 tweet.")).to_be_visible(timeout=20_000)
+    pasting.close()
     server.spawn("worker", "slow")
     expect(page.locator("#jobs")).to_contain_text("8,000 of 8,000 votes added", timeout=60_000)
     eventually(lambda: server.query("SELECT 1 FROM ratings_tweet WHERE text = 'Told by X'"))
@@ -49,4 +56,4 @@ def test_setting_up_importing_through_a_killed_worker_and_exporting(install, bro
         page.get_by_role("link", name="Download JSON").click()
     assert len(json.loads(download.value.path().read_bytes())["votes"]) == LIKES + 1
     assert x.asked == [7]
-    page.close()
+    page.context.close()

@@ -11,11 +11,13 @@ from tests.support.services import eventually
 
 expect.set_options(timeout=20_000)
 
-# One start of Django makes every member that the tests will need.
+# One start of Django makes the tables, and every member that the tests will need.
 MAKE_MEMBERS = """
+from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
 from tweetrate.accounts.tokens import token_create
+call_command("migrate", verbosity=0)
 made = []
 with transaction.atomic():
     for number in range(80):
@@ -63,7 +65,11 @@ class Voter:
 @pytest.fixture(scope="session")
 def live(tmp_path_factory):
     server = Server(tmp_path_factory.mktemp("live"), TWEETRATE_WEB_WORKERS="1")
-    server.run("migrate")
+    # Firefox comes by this name, and Chromium by the loopback address.
+    server.env |= {
+        "TWEETRATE_URL": f"http://tweetrate.lan:{server.port}",
+        "TWEETRATE_OEMBED": "off",
+    }
     server.unused_members = server.python(MAKE_MEMBERS)
     server.start("web")
     yield server
@@ -88,7 +94,7 @@ def network(live):
     network.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def running_chromium(playwright, tmp_path_factory):
     browser = Browser(playwright, tmp_path_factory.mktemp("profile"))
     yield browser

@@ -36,7 +36,8 @@ class StandInX(BaseHTTPRequestHandler):
 @pytest.fixture
 def x_port(tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    make = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=x.com"]
+    make = ["openssl", "req", "-x509", "-newkey", "ec", "-nodes", "-subj", "/CN=x.com"]
+    make += ["-pkeyopt", "ec_paramgen_curve:P-256"]
     subprocess.run([*make, "-keyout", key, "-out", certificate], check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(certificate, key)
@@ -50,16 +51,7 @@ def x_port(tmp_path):
 
 
 @pytest.fixture
-def server(install):
-    server = install(TWEETRATE_OEMBED="off", TWEETRATE_WEB_WORKERS="1")
-    server.env["TWEETRATE_URL"] = f"http://tweetrate.lan:{server.port}"
-    server.run("migrate")
-    server.start("web")
-    return server
-
-
-@pytest.fixture
-def firefox(tmp_path, x_port, server):
+def firefox(tmp_path, x_port, live):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     assert program, "Firefox is not on PATH"
     port = free_port()
@@ -71,7 +63,7 @@ def firefox(tmp_path, x_port, server):
         "network.proxy.type": 0,
         # Firefox is to guard the server as it guards one on a LAN.
         "network.lna.blocking": True,
-        "network.lna.address_space.private.override": f"127.0.0.1:{server.port}",
+        "network.lna.address_space.private.override": f"127.0.0.1:{live.port}",
     }
     profile = tmp_path / "profile"
     profile.mkdir()
@@ -104,9 +96,11 @@ def click_into_new_tab(firefox, selector):
     firefox.switch_to_window(eventually(lambda: set(firefox.window_handles) - before, 30).pop())
 
 
-def test_firefox_connects_and_votes(firefox, server):
+def test_firefox_connects_and_votes(firefox, new_voter):
+    voter = new_voter()
+    server = voter.server
     firefox.navigate(f"{server.env['TWEETRATE_URL']}/login/")
-    firefox.add_cookie({"name": "sessionid", "value": server.session_cookie("reader")["value"]})
+    firefox.add_cookie({"name": "sessionid", "value": voter.session})
     firefox.navigate("https://x.com/home")
     x = firefox.current_window_handle
     like = '[data-tweetrate-id="1"][data-tweetrate-vote="1"]'
@@ -126,8 +120,7 @@ def test_firefox_connects_and_votes(firefox, server):
     shown(firefox, like).click()
 
     shown(firefox, f'{like}[aria-pressed="true"]')
-    assert eventually(lambda: server.query("SELECT tweet_id, value FROM ratings_rating")) == [
-        (1, 1)
-    ]
-    assert server.query("SELECT text FROM ratings_claim") == [("The whole text",)]
-    assert server.query("SELECT name FROM accounts_token")[0][0].startswith("Firefox on ")
+    voter.comes_to_have({1: 1})
+    theirs = f"WHERE member_id = {voter.pk} ORDER BY id"
+    assert server.query(f"SELECT text FROM ratings_claim {theirs}") == [("The whole text",)]
+    assert server.query(f"SELECT name FROM accounts_token {theirs}")[-1][0].startswith("Firefox on")

@@ -12,10 +12,11 @@ AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 SERIOUS = """async runOnly => {
     // Colours that are still fading from one scheme to the other would be measured halfway.
     while (document.getAnimations().length) document.getAnimations().forEach(one => one.cancel());
-    const options = { resultTypes: ["violations"], preload: false };
-    const { violations } = await axe.run(runOnly ? { ...options, runOnly } : options);
-    return violations.filter(found => ["serious", "critical"].includes(found.impact))
-        .map(found => `${found.id}: ${found.nodes[0].html.slice(0, 120)}`);
+    const isSerious = rule => ["serious", "critical"].includes(rule.impact)
+        && rule.enabled && !rule.tags.some(tag => ["experimental", "deprecated"].includes(tag));
+    runOnly ??= axe._audit.rules.filter(isSerious).map(rule => rule.id);
+    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"], preload: false });
+    return violations.map(found => `${found.id}: ${found.nodes[0].html.slice(0, 120)}`);
 }"""
 TOO_WIDE = "document.documentElement.scrollWidth > innerWidth"
 # Only these can differ with the colours and the width.
@@ -60,6 +61,13 @@ def pages_of(member, addresses):
     ]
 
 
+def test_a_fault_would_be_found(tab):
+    tab.add_init_script(path=AXE)
+    tab.goto("data:text/html,<html lang=en><title>A</title><button></button>")
+
+    assert tab.evaluate(SERIOUS, None) == ["button-name: <button></button>"]
+
+
 def test_the_members_pages(world, sign_in, faults_of):
     addresses = urls(world)
     open_pages = [addresses.pop("login"), addresses.pop("link"), "/link/?key=gone"]
@@ -76,11 +84,7 @@ def test_the_members_pages(world, sign_in, faults_of):
 def test_the_staffs_pages(world, sign_in, faults_of):
     sign_in(world.staff)
     addresses = [
-        url
-        for name, url in urls(world).items()
-        # Django writes every table's history with one template.
-        if name.startswith(("admin:", "invitations"))
-        and ("history" not in name or "member" in name)
+        url for name, url in urls(world).items() if name.startswith(("admin:", "invitations"))
     ]
     pages = pages_of(world.staff, addresses)
 

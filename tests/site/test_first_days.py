@@ -10,6 +10,7 @@ from tests.extension.x_pages import Post, classic, classic_json, page, timeline
 from tests.support.services import eventually
 
 FIRST = 2_050_000_000_000_000_000
+GARDENS, FOOTBALL = FIRST + 100, FIRST + 200
 
 
 @pytest.fixture
@@ -50,10 +51,19 @@ def cast(card, name):
     expect(button).to_have_attribute("aria-pressed", "true")
 
 
-def test_one_person_alone_gets_a_library_and_hints_after_twenty_votes(install, extension):
+def test_a_server_grows_from_one_person_to_thirty(install, extension):
     server, link = started(install)
     tab = extension.context.new_page()
     join(tab, link, "ada")
+
+    one_person_alone_gets_a_library_and_hints_after_twenty_votes(server, tab, extension)
+    tab.bring_to_front()
+    the_thirtieth_colleague_gets_the_likes_of_those_who_vote_alike(server, tab)
+
+    assert not extension.errors
+
+
+def one_person_alone_gets_a_library_and_hints_after_twenty_votes(server, tab, extension):
     popup = extension.popup()
     popup.get_by_label("Your server's address").fill(server.url)
     with extension.context.expect_page() as opened:
@@ -88,15 +98,12 @@ def test_one_person_alone_gets_a_library_and_hints_after_twenty_votes(install, e
     x = extension.visit(page(*map(classic, new)))
     x.bring_to_front()
     eventually(lambda: hints() == ["like", "dim", None], pause=0.5)
-    assert not extension.errors
 
 
-def test_the_thirtieth_colleague_gets_the_likes_of_those_who_vote_alike(install, tab):
-    server, link = started(install)
-    join(tab, link, "organiser")
+def the_thirtieth_colleague_gets_the_likes_of_those_who_vote_alike(server, tab):
     link = invitation(tab)
     for number, token in enumerate(server.tokens(*(f"colleague{n}" for n in range(28)))):
-        topic, first = (("Gardens", FIRST), ("Football", FIRST + 100))[number % 2]
+        topic, first = (("Gardens", GARDENS), ("Football", FOOTBALL))[number % 2]
         details = {"visibility": "public", "text": topic}
         ids = [str(first + n) for n in range(16) if (n + number // 2) % 4]
         votes = [{"tweet_id": one, "value": 1, "tweet": details} for one in ids]
@@ -105,7 +112,7 @@ def test_the_thirtieth_colleague_gets_the_likes_of_those_who_vote_alike(install,
     join(tab, link, "newcomer")
     tab.get_by_role("link", name="Library", exact=True).click()
     for number in range(4):
-        tab.get_by_label("by its link").fill(f"https://x.com/i/status/{FIRST + number}?s=20")
+        tab.get_by_label("by its link").fill(f"https://x.com/i/status/{GARDENS + number}?s=20")
         tab.get_by_label("by its link").press("Enter")
         expect(tab.locator(".card")).to_have_count(number + 1)
     current = """SELECT 1 FROM feed_score s JOIN accounts_activity a USING (member_id)
