@@ -34,7 +34,7 @@ class Course(NamedTuple):
 
 ATTENTION = Course(5_000, 32, Schedule(hidden=(32,), epochs=8, rate=0.01, prior=15))
 RANKER = Course(16_000, 32, Schedule(hidden=(64, 32), epochs=8, rate=0.004, prior=280))
-PREDICTOR = Course(3_000, 8, Schedule(hidden=(32,), epochs=8, rate=0.005, prior=130))
+PREDICTOR = Course(3_000, 8, Schedule(hidden=(32,), epochs=8, rate=0.005, prior=260))
 TRIALS = 1_000
 CASES_A_VOTE = 0.4
 
