@@ -6,8 +6,8 @@ from django.db import transaction
 
 from tweetrate.moderation.models import Recount
 from tweetrate.ratings.claims import tweets_settle
-from tweetrate.ratings.likes import likes_recount
-from tweetrate.ratings.models import Claim, Rating, Tweet
+from tweetrate.ratings.likes import likes_recount, tweets_lock
+from tweetrate.ratings.models import Claim, Rating
 
 TWEETS_A_STEP = 200
 
@@ -33,11 +33,9 @@ def _step(member_id: int) -> bool:
     )
     waiting = sorted(liked | claimed)
     batch, later = waiting[:TWEETS_A_STEP], waiting[TWEETS_A_STEP:]
-    # All at once and in order, as a vote locks them.
-    tweets = Tweet.objects.select_for_update(no_key=True).filter(pk__in=batch).order_by("pk")
-    locked = set(tweets.values_list("pk", flat=True))
-    likes_recount(locked & liked)
-    tweets_settle(locked & claimed)
+    tweets_lock(batch)  # All at once and in order, as a vote locks them.
+    likes_recount(liked.intersection(batch))
+    tweets_settle(claimed.intersection(batch))
     if later:
         Recount.objects.filter(pk=member_id).update(next_tweet=later[0])
     else:

@@ -14,9 +14,9 @@ from tweetrate.base.ticks import changes_record
 from tweetrate.feed.models import Seen
 from tweetrate.moderation.models import Report
 from tweetrate.ownership.models import Departure, Import
-from tweetrate.ownership.steps import step, tweets_lock
+from tweetrate.ownership.steps import step
 from tweetrate.ratings.claims import tweets_settle
-from tweetrate.ratings.likes import likes_recount
+from tweetrate.ratings.likes import likes_recount, tweets_lock
 from tweetrate.ratings.models import Claim, Embed, Rating, Tweet, Visibility
 
 ROWS_A_STEP = 2000

@@ -1,12 +1,10 @@
 """Long work goes in short transactions, so that other members can keep voting."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import connection, transaction
-
-from tweetrate.base import sql
 
 _LONGEST_PAUSE_SECONDS = 0.1
 
@@ -19,9 +17,3 @@ def step() -> Iterator[None]:
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         # SQLite has no queue for its lock: writers poll, and would miss a gap that is too short.
         time.sleep(min((time.monotonic() - began) / 2, _LONGEST_PAUSE_SECONDS))
-
-
-def tweets_lock(tweet_ids: Sequence[int]) -> None:
-    if lock := sql.for_update():
-        chosen = f"id IN ({sql.marks(tweet_ids)})"
-        sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}", tweet_ids)

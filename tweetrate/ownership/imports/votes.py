@@ -7,11 +7,10 @@ import numpy as np
 from tweetrate.base import sql
 from tweetrate.base.ticks import next_tick
 from tweetrate.ownership.imports.records import ImportedVote
-from tweetrate.ownership.steps import tweets_lock
 from tweetrate.ratings.bulk import turns_take
 from tweetrate.ratings.claims import accounts_named, claims_store
 from tweetrate.ratings.details import Details
-from tweetrate.ratings.likes import likes_recount
+from tweetrate.ratings.likes import likes_recount, tweets_lock
 from tweetrate.ratings.models import Rating, Tweet, Visibility, posted_us_of
 from tweetrate.ratings.votes import Vote, votes_store
 
