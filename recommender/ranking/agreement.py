@@ -35,7 +35,8 @@ def agreement(signs: Floats, means: Floats, shared: Floats) -> Agreement:
     weights, surprises = np.zeros((3, len(shared)), np.float32), np.empty_like(shared)
     _correlate(shared, means, mine, heard, surprises, weights)
     if surprises.size:
-        weights[REGRESSION] = _ridge(surprises / np.sqrt(heard), mine)
+        surprises /= np.sqrt(heard)
+        weights[REGRESSION] = _ridge(surprises, mine)
     return Agreement(weights, float(mine.sum()) / (len(mine) + 5))
 
 

@@ -20,14 +20,17 @@ print(json.dumps([
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgres"])
-def test_a_new_database_gets_the_tables_that_the_migrations_make(install, request, database):
+def test_a_new_or_restored_database_has_the_tables_that_the_migrations_make(
+    install, request, tmp_path, database
+):
     def new():
         if database == "sqlite":
             return install()
         return install(DATABASE_URL=request.getfixturevalue("postgres").new_database())
 
     direct, migrated = new(), new()
-    direct.run("link", "setup")
+    direct.run("backup", tmp_path / "backup")
+    direct.run("restore", tmp_path / "backup")
     migrated.run("migrate")
 
     differences = set(direct.python(_DESCRIBE)) ^ set(migrated.python(_DESCRIBE))

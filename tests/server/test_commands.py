@@ -3,9 +3,11 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
 from tweetrate.accounts.models import Member
 from tweetrate.feed.models import Score
+from tweetrate.ownership.exports import CSV_COLUMNS
 from tweetrate.ratings.models import Rating, Tweet
 
 
@@ -68,6 +70,28 @@ def test_a_large_import_reaches_every_page_of_the_votes_api(run, api, tmp_path):
         page = client.get(url).json()
         got, url = got + [int(one["tweet_id"]) for one in page["results"]], page["next"]
     assert sorted(got) == list(range(2500))
+
+
+def test_a_large_first_import_leaves_the_indexes_as_they_were(run, ratings, monkeypatch):
+    def rules():
+        return connection.introspection.get_constraints(connection.cursor(), "ratings_rating")
+
+    monkeypatch.setattr("tweetrate.ratings.management.commands.import_votes._LARGE", 1)
+    before = rules()
+
+    assert "3 added" in run("import_votes", ratings)
+    assert rules() == before
+
+
+def test_an_imported_export_shares_no_archive_like_and_no_protected_vote(run, tmp_path):
+    sources = ("vote", "archive", "protected")
+    rows = [f"ada,{n},1,2026-01-01T00:00:00Z,{source},,," for n, source in enumerate(sources, 1)]
+    (tmp_path / "export.csv").write_text("\n".join([",".join(CSV_COLUMNS), *rows]))
+
+    run("import_votes", tmp_path / "export.csv")
+
+    assert dict(Rating.objects.values_list("tweet", "reach")) == {1: 0, 2: 1, 3: 2}
+    assert dict(Tweet.objects.values_list("pk", "likes")) == {1: 1, 2: 0, 3: 0}
 
 
 def test_exported_votes_leave_out_what_is_not_shared(run, vote, member, tmp_path):

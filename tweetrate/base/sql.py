@@ -1,7 +1,7 @@
 """Plain SQL that SQLite and PostgreSQL both run, for the paths where the ORM costs too much."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -52,6 +52,11 @@ def marks(values: Sequence[Any]) -> str:
     return ", ".join(["%s"] * len(values)) or "NULL"
 
 
+def listed(numbers: Iterable[int]) -> str:
+    """Whole numbers for `IN (...)`. Thousands of placeholders cost more than most statements do."""
+    return ", ".join(f"{number:d}" for number in numbers) or "NULL"
+
+
 def batches(values: Sequence[T], size: int = 5000) -> Iterator[Sequence[T]]:
     for start in range(0, len(values), size):
         yield values[start : start + size]
@@ -78,13 +83,13 @@ def insert(
     head = f"INSERT INTO {table} AS old ({names})"
     tail = f"ON CONFLICT {conflict}" if conflict else ""
     if len(values) > _ROWS_A_STATEMENT and connection.vendor == "postgresql":
-        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-            cursor.execute(f"CREATE TEMP TABLE staged AS SELECT {names} FROM {table} LIMIT 0")
-            with cursor.copy("COPY staged FROM STDIN") as copy:
-                for row in values:
-                    copy.write_row(row)
+        if not conflict:
+            return _copy(f"{table} ({names})", values)
+        with transaction.atomic(savepoint=False):
+            execute(f"CREATE TEMP TABLE staged AS SELECT {names} FROM {table} LIMIT 0")
+            _copy("staged", values)
             written = execute(f"{head} SELECT * FROM staged {tail}")
-            cursor.execute("DROP TABLE staged")
+            execute("DROP TABLE staged")
         return written
     written = 0
     for batch in batches(values, _ROWS_A_STATEMENT):
@@ -93,6 +98,17 @@ def insert(
         with _run(f"{head} VALUES {placeholders} {tail}", params, math.inf) as cursor:
             written += cursor.rowcount
     return written
+
+
+def _copy(target: str, values: Sequence[Sequence[Any]]) -> int:
+    with (
+        connection.wrap_database_errors,
+        connection.cursor() as cursor,
+        cursor.copy(f"COPY {target} FROM STDIN") as copy,
+    ):
+        for row in values:
+            copy.write_row(row)
+    return len(values)
 
 
 def overwrite(names: str) -> str:

@@ -22,8 +22,8 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 
 from tweetrate.base import sql
+from tweetrate.base.indexes import unindexed
 from tweetrate.base.models import Clock
-from tweetrate.base.ticks import next_tick
 
 FORMAT = {"format": "tweetrate-backup", "version": 1}
 _MANIFEST = "manifest.json"
@@ -52,7 +52,7 @@ def backup_restore(path: Path) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             _manifest_check(json.loads(archive.read(_MANIFEST)))
-            with next_tick() as tick:
+            with unindexed(_tables()) as tick:
                 _tables_replace(archive)
                 # Ticks never go back, or rows from a running worker would refuse all later writes.
                 tick += Clock.objects.get_or_create(pk=1)[0].tick

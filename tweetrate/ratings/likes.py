@@ -10,8 +10,8 @@ from tweetrate.ratings.models import Rating
 
 def tweets_lock(tweet_ids: Sequence[int]) -> None:
     if lock := sql.for_update():
-        chosen = f"id IN ({sql.marks(tweet_ids)})"
-        sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}", tweet_ids)
+        chosen = f"id IN ({sql.listed(tweet_ids)})"
+        sql.execute(f"SELECT 1 FROM ratings_tweet WHERE {chosen} ORDER BY id {lock}")
 
 
 def likes_recount(tweet_ids: Iterable[int]) -> None:
@@ -28,6 +28,5 @@ def likes_recount(tweet_ids: Iterable[int]) -> None:
                           AND r.reach = {Rating.Reach.SHARED}
                           AND (SELECT suspended_at FROM accounts_member WHERE id = r.member_id)
                               IS NULL)
-                    WHERE id IN ({sql.marks(batch)})""",
-                batch,
+                    WHERE id IN ({sql.listed(batch)})"""
             )

@@ -1,8 +1,8 @@
+import csv
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from django.core.management import CommandError
 
 from tweetrate.base import sql
@@ -22,14 +22,15 @@ class Command(DatabaseCommand):
             file.touch(mode=0o600, exist_ok=False)
         except OSError as error:
             raise CommandError(f"Cannot make {file}: {error.strerror}.") from None
-        with file.open("w") as table:
-            table.write("user,item,rating,timestamp\n")
+        with file.open("w", newline="") as opened:
+            table = csv.writer(opened, lineterminator="\n")
+            table.writerow(["user", "item", "rating", "timestamp"])
             for span in sql.key_ranges(Rating):
-                votes = sql.columns(
+                votes = sql.rows(
                     f"""SELECT r.member_id, r.tweet_id, r.value, r.voted_us / {SECOND}
                         FROM ratings_rating r JOIN accounts_member m ON m.id = r.member_id
                         WHERE r.id BETWEEN %s AND %s AND r.value != 0
                           AND r.reach = {Rating.Reach.SHARED} AND m.suspended_at IS NULL""",
                     span,
                 )
-                np.savetxt(table, votes.T, fmt="%d", delimiter=",")
+                table.writerows(votes)

@@ -1,5 +1,6 @@
 import time
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,16 @@ from django.core.management import CommandError
 from recommender.simulator.files import UTF8, FileError, VoteFile, read_votes
 from tweetrate.base import sql
 from tweetrate.base.commands import DatabaseCommand
+from tweetrate.base.indexes import unindexed
 from tweetrate.base.values import storable
-from tweetrate.ratings.bulk import ratings_load
+from tweetrate.ratings.bulk import Ints, ratings_load
 from tweetrate.ratings.datasets import DatasetError, has_real_votes, members_add, tweets_add
 from tweetrate.ratings.likes import likes_recount
+from tweetrate.ratings.models import Rating
 
 _REJECTIONS_LISTED = 10
 _LONGEST_NAME = 120
+_LARGE = 100_000
 
 
 class Command(DatabaseCommand):
@@ -60,7 +64,7 @@ class Command(DatabaseCommand):
             seconds = seconds + (int(time.time()) - seconds.max())
         tweets = np.unique(votes.items).tolist()
         tweets_add(tweets, votes.item_names)
-        added = ratings_load(members[places], votes.items, votes.values, seconds)
+        added = _ratings_add(votes, members[places], seconds)
         sql.statistics_refresh()
         likes_recount(tweets)
         self._report(votes, added)
@@ -73,6 +77,23 @@ class Command(DatabaseCommand):
         self.stdout.write(f"{votes.rule} {votes.like_share:.1%} are likes.")
         repeated, rejected = len(votes.users) - added, len(votes.rejected)
         self.stdout.write(f"{added} added, {repeated} repeated, {rejected} rejected.")
+
+
+def _ratings_add(votes: VoteFile, members: Ints, seconds: Ints) -> int:
+    """A member's export tells which of its votes must recommend nothing to others."""
+    reaches = {
+        Rating.Reach.SHARED: ~(votes.archived | votes.protected),
+        Rating.Reach.ARCHIVE: votes.archived,
+        Rating.Reach.PROTECTED: votes.protected,
+    }
+    columns = (members, votes.items, votes.values, seconds)
+    # With no votes yet, there is no feed to keep waiting.
+    at_once = len(votes) >= _LARGE and not Rating.objects.exists()
+    with unindexed([Rating]) if at_once else nullcontext():
+        return sum(
+            ratings_load(*(column[rows] for column in columns), reach=reach)
+            for reach, rows in reaches.items()
+        )
 
 
 def _member_name(user: int, votes: VoteFile) -> str:
