@@ -7,18 +7,9 @@ from urllib.parse import urlencode
 
 import requests
 
+from benchmarks.calls import PAGES
 from benchmarks.installs import DATABASES, empty_install
 
-PAGES = [
-    "/",
-    "/top/",
-    "/top/?period=week",
-    "/seen/",
-    "/taste/",
-    "/follow/",
-    "/welcome/",
-    "/library/",
-]
 FILTERS = ["vote=dislike", "source=archive&until=2018-01-01", "holds=links"]
 REPEATS = 9
 

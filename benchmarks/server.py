@@ -1,11 +1,11 @@
-"""The server through its commands, API and admin, at several sizes, on both databases."""
+"""The server's commands, API, tasks, pages and admin, at several sizes, on both databases."""
 
 import argparse
 
-from benchmarks import admin, api, commands
+from benchmarks import admin, api, calls, commands
 from benchmarks.installs import DATABASES, loaded_install, stream_of
 
-_PARTS = ("start", "import", "upkeep", "api", "admin")
+_PARTS = ("start", "import", "upkeep", "api", "calls", "admin")
 _IMPORTED_ROWS = 1_000_000
 
 
@@ -33,6 +33,8 @@ def main(argv: list[str] | None = None) -> None:
                     commands.upkeep(server, database)
                 if "api" in options.parts:
                     api.measure(server, database, votes, options.seed)
+                if "calls" in options.parts:
+                    calls.measure(server, votes, options.seed)
                 if "admin" in options.parts:
                     admin.measure(server, options.seed)
 

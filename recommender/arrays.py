@@ -1,4 +1,4 @@
-"""Array types, and the checks that the engine's arguments pass."""
+"""Array types and helpers, and the checks that the engine's arguments pass."""
 
 import math
 import mmap
@@ -69,3 +69,16 @@ def grown(array: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
     if fill:
         larger[len(array) :] = fill
     return larger
+
+
+def best_by_id(scores: NDArray[np.number], ids: Ids, k: int) -> Ids:
+    """The places of the `k` highest scores, best first. Ties go to the lower id."""
+    places = leading(scores, k)
+    return places[np.lexsort((ids[places], -scores[places]))[:k]]
+
+
+def leading(scores: NDArray[np.number], k: int) -> Ids:
+    """The places of the `k` highest scores, and of all that tie with them."""
+    if not 0 < k < len(scores):
+        return np.arange(len(scores) if k else 0)
+    return np.flatnonzero(scores >= np.partition(scores, -k)[-k])

@@ -6,10 +6,18 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from recommender import variants
-from recommender.arrays import MAX_TIME, Floats, Ids, Indices, integers, require_same_length, within
+from recommender.arrays import (
+    MAX_TIME,
+    Floats,
+    Ids,
+    Indices,
+    best_by_id,
+    integers,
+    require_same_length,
+    within,
+)
 from recommender.config import Config
 from recommender.graph import FollowGraph
-from recommender.graph.prediction import best
 from recommender.ranking.content import Content
 from recommender.ranking.scorer import Scorer
 from recommender.ranking.tallies import likes_since
@@ -162,7 +170,7 @@ class Engine:
         ids = self.store.tweets.ids
         counts = likes_since(self.store.by_tweet, _time("since", since))
         liked = np.flatnonzero(counts)
-        top = liked[best(counts[liked], ids[liked], _list_length(k))]
+        top = liked[best_by_id(counts[liked], ids[liked], _list_length(k))]
         return ids[top], counts[top]
 
     def predict(self, members: ArrayLike, tweets: ArrayLike) -> NDArray[np.float64]:

@@ -11,6 +11,13 @@ CHROMIUM_ARGS = [
     "--disable-component-update",
     "--disable-sync",
     "--no-first-run",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    # Each window would start a renderer for its address bar. This replaces Playwright's own list.
+    "--disable-features=PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,"
+    "WebUIOmniboxFullPopup,SpareRendererForSitePerProcess,RenderDocument,PaintHolding,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,OptimizationHints,"
+    "NetworkTimeServiceQuerying,MediaRouter,LensOverlay,Translate",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 

@@ -11,7 +11,6 @@ urlpatterns = [
     path("metrics", health.metrics, name="metrics"),
     path("", include("tweetrate.feed.urls")),
     path("", include("tweetrate.accounts.urls")),
-    path("", include("tweetrate.accounts.devices")),
     path("", include("tweetrate.moderation.urls")),
     path("", include("tweetrate.ownership.urls")),
     path("admin/", admin.site.urls),

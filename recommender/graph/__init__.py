@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from recommender.arrays import Ids, integers
+from recommender.arrays import Ids, best_by_id, integers
 from recommender.graph.network import Network
-from recommender.graph.prediction import best, blend
+from recommender.graph.prediction import blend
 from recommender.results import Suggestion
 
 __all__ = ["MIN_FOLLOWS", "FollowGraph"]
@@ -36,7 +36,7 @@ class FollowGraph(Network):
         scores = supports + likes / (likes + HALF_LIKES)
         return [
             Suggestion(int(accounts[n]), float(scores[n]), int(backers[n]), int(likes[n]))
-            for n in best(scores, accounts, k)
+            for n in best_by_id(scores, accounts, k)
         ]
 
     def barred(self, member: int) -> Ids:
@@ -56,7 +56,7 @@ class FollowGraph(Network):
         ids = self.accounts.ids[reach.nodes]
         reach.weights[ids == self.account_of([member])] = 0
         kept = _among(ids, authors)
-        kept[best(reach.weights, ids, k)] = True
+        kept[best_by_id(reach.weights, ids, k)] = True
         kept &= reach.weights > 0
         return ids[kept], reach.counts[kept], reach.weights[kept] / reach.weights.max(initial=0)
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Ids, Indices
+from recommender.arrays import Indices, best_by_id, leading
 from recommender.graph.edges import Reach
 from recommender.graph.network import Network
 
@@ -70,19 +70,6 @@ METHODS: dict[str, Method] = {
 }
 
 
-def best(scores: NDArray[np.number], ids: Ids, k: int) -> Ids:
-    """The places of the `k` highest scores, best first. Ties go to the lower id."""
-    places = _leading(scores, k)
-    return places[np.lexsort((ids[places], -scores[places]))[:k]]
-
-
-def _leading(scores: NDArray[np.number], k: int) -> Ids:
-    """The places of the `k` highest scores, and of all that tie with them."""
-    if not 0 < k < len(scores):
-        return np.arange(len(scores) if k else 0)
-    return np.flatnonzero(scores >= np.partition(scores, -k)[-k])
-
-
 def _selectiveness(network: Network, members: Indices) -> NDArray[np.float64]:
     # A common neighbour's degree takes in the edge from me, and must be above 1.
     return 1 / np.log(np.maximum(network.following.degrees(members) + 1, 2))
@@ -96,7 +83,7 @@ def _peers(network: Network, member: Indices) -> Reach:
     accounts = accounts[order[np.cumsum(crowds[order]) - crowds[order] < MAX_STEPS]]
     peers = network.followers.reach(accounts, np.ones(len(accounts)))
     # Many more than get a voice, because the methods do not rank them by this count alone.
-    peers = peers.where(_leading(peers.counts, 5 * MAX_VOICES))
+    peers = peers.where(leading(peers.counts, 5 * MAX_VOICES))
     return peers.where(peers.nodes != member)
 
 
@@ -104,5 +91,5 @@ def _hear(network: Network, voices: Indices, weights: NDArray[np.floating], leas
     """What the strongest voices follow. A member who is listed twice is still one voice."""
     voices, places = np.unique(voices, return_inverse=True)
     weights = np.bincount(places, weights).astype(np.float32)
-    strongest = best(weights, network.members.ids[voices], MAX_VOICES)
+    strongest = best_by_id(weights, network.members.ids[voices], MAX_VOICES)
     return network.following.reach(voices[strongest], weights[strongest], least)

@@ -22,13 +22,15 @@ class Reach(NamedTuple):
     circle_votes: int
 
 
-NEAR = Reach(own_votes=56, tweet_votes=5_000, closest=80, neighbors=20, circle_votes=6_000)
+NEAR = Reach(own_votes=45, tweet_votes=3_700, closest=65, neighbors=19, circle_votes=4_300)
 FAR = Reach(own_votes=128, tweet_votes=16_000, closest=176, neighbors=24, circle_votes=22_000)
-FORMULA = NEAR._replace(closest=32, neighbors=MAX_NEIGHBORS, circle_votes=10_000)
+FORMULA = Reach(
+    own_votes=56, tweet_votes=5_000, closest=32, neighbors=MAX_NEIGHBORS, circle_votes=10_000
+)
 # Nobody waits for thousands of these at a time, so they can look further still.
 PREDICTION = Reach(own_votes=160, tweet_votes=20_000, closest=240, neighbors=0, circle_votes=30_000)
 MOST_OWN_VOTES = PREDICTION.own_votes
-FEW_VOTES, MANY_VOTES = 100_000, 1_500_000
+FEW_VOTES, MANY_VOTES = 100_000, 3_000_000
 
 
 def affordable(votes: int) -> Reach:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import Ids
+from recommender.arrays import Ids, best_by_id
 from recommender.graph import FollowGraph
-from recommender.graph.prediction import METHODS, Method, best
+from recommender.graph.prediction import METHODS, Method
 from recommender.ids import IdIndex
 
 
@@ -84,7 +84,7 @@ def _predicted(graph: FollowGraph, method: Method, top: int, member: int) -> Ids
     reach = method(graph, index, 1)
     accounts = graph.accounts.ids[reach.nodes]
     new = np.isin(accounts, graph.barred(member), invert=True)
-    return accounts[new][best(reach.weights[new], accounts[new], top)]
+    return accounts[new][best_by_id(reach.weights[new], accounts[new], top)]
 
 
 def _most_followed(graph: FollowGraph, top: int) -> Callable[[int], Ids]:

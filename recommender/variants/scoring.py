@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from recommender.arrays import Ids, Indices
+from recommender.arrays import Ids, Indices, best_by_id
 from recommender.config import Config
-from recommender.graph.prediction import best
 from recommender.neighbors import Neighborhoods
 from recommender.results import Ranking, Reason
 from recommender.store import VoteStore
@@ -51,7 +50,7 @@ class ThesisScorer:
             barred[unwanted] = before
             ids = tweets.ids[found[allowed]]
             scores = (sums.real - sums.imag)[allowed].astype(np.float32)
-            places = best(scores, ids, k)
+            places = best_by_id(scores, ids, k)
             reasons = np.full(len(places), Reason.NEIGHBORS, np.uint8)
             rankings.append(Ranking(ids[places], scores[places], reasons, [""] * len(places)))
         return rankings

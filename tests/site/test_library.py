@@ -83,7 +83,7 @@ def test_search_finds_words_in_any_script(vote, member, index, search):
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(st.lists(st.text(st.characters(exclude_characters=":"), max_size=12), min_size=1))
 def test_a_tweet_is_found_by_any_part_of_it_between_spaces(parts):
-    card = Card(1, " ".join(parts), "", "", [], [], [], None, None, None, 1)
+    card = Card(1, " ".join(parts), "", "", [], [], [], None, None, None, 1, 0)
 
     assert all(card_matches(card, query_words(part)) for part in parts)
 

@@ -9,12 +9,8 @@ from rest_framework.views import APIView
 
 from tweetrate.accounts.models import Member, Token
 from tweetrate.accounts.profiles import MAX_FOLLOWS, ProfileError, follows_set, member_link_x
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.api import HandleField, IdField
-
-
-def member_of(request: Any) -> Member:
-    """The member behind a request that has passed the login check."""
-    return cast(Member, request.user)
 
 
 class MeSerializer(serializers.Serializer):

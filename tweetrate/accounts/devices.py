@@ -4,13 +4,12 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.downloads import extension_version
 from tweetrate.accounts.models import Token
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.clock import from_us
 from tweetrate.base.values import storable
 
@@ -68,10 +67,3 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
     token.delete()
     messages.success(request, f"{token.name} can no longer reach your account.")
     return redirect("devices")
-
-
-urlpatterns = [
-    path("connect/", connect, name="connect"),
-    path("devices/", devices, name="devices"),
-    path("devices/<int:token_id>/revoke/", revoke, name="device-revoke"),
-]

@@ -1,6 +1,13 @@
+from typing import Any, cast
+
 from django.db.models import F
 
 from tweetrate.accounts.models import Member
+
+
+def member_of(request: Any) -> Member:
+    """The member behind a request that has passed the login check."""
+    return cast(Member, request.user)
 
 
 def sessions_end(member: Member) -> None:

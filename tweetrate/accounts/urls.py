@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from tweetrate.accounts import downloads, entry, views
+from tweetrate.accounts import devices, downloads, entry, views
 
 urlpatterns = [
     path("login/", entry.SignInView.as_view(), name="login"),
@@ -14,6 +14,9 @@ urlpatterns = [
     path("account/password/", views.password, name="password"),
     path("account/unlink/", views.unlink, name="unlink-x"),
     path("account/unfollow/", views.unfollow, name="clear-follows"),
+    path("connect/", devices.connect, name="connect"),
+    path("devices/", devices.devices, name="devices"),
+    path("devices/<int:token_id>/revoke/", devices.revoke, name="device-revoke"),
     path("extension/", downloads.extension, name="extension"),
     path("extension/tweetrate-extension.zip", downloads.download, name="extension-download"),
     path("extension/tweetrate.xpi", downloads.download_signed, name="extension-signed"),

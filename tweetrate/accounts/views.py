@@ -7,9 +7,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.forms import PasswordChangeForm
 from tweetrate.accounts.profiles import follows_set, member_link_x
+from tweetrate.accounts.sessions import member_of
 
 
 def account(request: HttpRequest) -> HttpResponse:

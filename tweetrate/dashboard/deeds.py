@@ -15,8 +15,8 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.http import urlencode
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Member
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.values import parse_id
 from tweetrate.base.web import absolute_url
 from tweetrate.dashboard.columns import list_url

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.text import capfirst
 
-from tweetrate.accounts.api import member_of
+from tweetrate.accounts.sessions import member_of
 from tweetrate.dashboard.deeds import DeedsAdmin
 from tweetrate.dashboard.paging import Walk
 from tweetrate.dashboard.search import Search, search_hint

@@ -12,6 +12,7 @@ from tweetrate.accounts.tokens import digest_of
 from tweetrate.base.values import storable
 from tweetrate.feed.models import AtomKey
 from tweetrate.feed.reading import feed_page
+from tweetrate.ratings.models import tweet_url
 
 ENTRIES = 40
 _TITLE_LENGTH = 90
@@ -43,7 +44,7 @@ def atom_document(member: Member, site_url: str) -> str:
             description=storable(render_to_string("feed/atom_entry.html", {"card": card})),
             author_name=by or None,
             # The handle in the address may be learned later, and the entry must stay the same one.
-            unique_id=f"https://x.com/i/status/{card.id}",
+            unique_id=tweet_url(card.id),
             pubdate=card.posted_at,
             updateddate=card.posted_at or member.date_joined,
         )

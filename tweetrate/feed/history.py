@@ -1,6 +1,5 @@
 """Lists of a member's past, the latest first, and the one of tweets that they have seen."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,8 +34,6 @@ class HistoryPage:
     cards: list[Card]
     # None on the last page.
     last: Position | None
-    # The tweets whose like came from an archive.
-    archived: Collection[int] = ()
 
 
 def seen_page(member_id: int, after: Position | None) -> HistoryPage:

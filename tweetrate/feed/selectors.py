@@ -9,7 +9,7 @@ from typing import Any
 from tweetrate.base import sql
 from tweetrate.base.clock import from_us, now_us
 from tweetrate.feed.mutes import Mutes
-from tweetrate.ratings.models import FRESH_US, Tweet, likes_shown
+from tweetrate.ratings.models import FRESH_US, Rating, Tweet, likes_shown, tweet_url
 
 _FIRST_LOOK = 24
 
@@ -49,11 +49,17 @@ class Card:
     posted_at: datetime | None
     likes: int | None
     vote: int
+    # Of the member's vote, if they have one.
+    reach: int | None
     reason: str = ""
 
     @property
     def url(self) -> str:
-        return f"https://x.com/{self.author_handle or 'i'}/status/{self.id}"
+        return tweet_url(self.id, self.author_handle)
+
+    @property
+    def is_from_archive(self) -> bool:
+        return self.reach == Rating.Reach.ARCHIVE
 
     @property
     def is_bare(self) -> bool:
@@ -76,7 +82,7 @@ def cards_for(member_id: int, tweet_ids: Sequence[int], place: Place) -> Iterato
 def _cards_read(member_id: int, ids: Sequence[int], place: Place) -> dict[int, tuple[Card, str]]:
     """Each card with its author's handle, which is known even for some bare links."""
     found = sql.rows(
-        f"""SELECT t.id, {_SHOWN}, t.posted_us, t.likes, {_STANDING}, a.handle
+        f"""SELECT t.id, {_SHOWN}, t.posted_us, t.likes, {_STANDING}, r.reach, a.handle
             FROM (SELECT m.id, own.id AS account, NULLIF(own.handle, '') AS handle, %s AS fresh_us
                   FROM accounts_member m LEFT JOIN accounts_account own ON own.id = m.x_account_id
                   WHERE m.id = %s) me
@@ -92,8 +98,8 @@ def _cards_read(member_id: int, ids: Sequence[int], place: Place) -> dict[int, t
 
 
 def _card(key: int, text: str, handle: str, name: str, *more: Any) -> tuple[Card, str]:
-    tags, links, pictures, quoted_id, posted_us, likes, vote, author = more
+    tags, links, pictures, quoted_id, posted_us, likes, *vote, author = more
     lists = tags.split(), links.split(), pictures.split()
     posted_at = None if posted_us is None else from_us(posted_us)
-    card = Card(key, text, handle, name, *lists, quoted_id, posted_at, likes_shown(likes), vote)
+    card = Card(key, text, handle, name, *lists, quoted_id, posted_at, likes_shown(likes), *vote)
     return card, handle.lower() or author or ""

@@ -15,7 +15,7 @@ from tweetrate.accounts.models import Member
 from tweetrate.base.clock import format_us
 from tweetrate.feed.selectors import Card, Place, cards_for
 from tweetrate.feed.taste import profile_of
-from tweetrate.ratings.models import Rating
+from tweetrate.ratings.models import Rating, tweet_url
 
 FORMAT, VERSION = "tweetrate-export", 1
 CSV_COLUMNS = ["member", "tweet_id", "value", "voted_at", "source", "author_handle", "text", "url"]
@@ -108,7 +108,7 @@ def _votes(member: Member) -> Iterator[list[Record]]:
                 "value": value,
                 "voted_at": format_us(voted_us),
                 "source": SOURCES[Rating.Reach(reach)],
-                "url": f"https://x.com/i/status/{key}",
+                "url": tweet_url(key),
                 **(_details(cards[key], sent.get(key)) if key in cards else {}),
             }
             for key, value, voted_us, reach in batch

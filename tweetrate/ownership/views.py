@@ -12,8 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_safe
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.forms import password_confirm, password_field
+from tweetrate.accounts.sessions import member_of
 from tweetrate.ownership.deletion import LastSuperuser, member_delete
 from tweetrate.ownership.exports import csv_export, json_export
 from tweetrate.ownership.imports.files import MAX_UPLOAD, MB, BadUpload

@@ -8,8 +8,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Activity
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.api import TooLarge
 from tweetrate.base.clock import SECOND, format_us, now_us, parse_us
 from tweetrate.base.values import parse_id

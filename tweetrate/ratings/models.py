@@ -21,6 +21,10 @@ def posted_us_of(tweet_id: int) -> int | None:
     return posted_us if tweet_id > _FIRST_SNOWFLAKE and posted_us < now_us() + DAY else None
 
 
+def tweet_url(tweet_id: int, handle: str = "") -> str:
+    return f"https://x.com/{handle or 'i'}/status/{tweet_id}"
+
+
 def likes_shown(likes: int) -> int | None:
     return likes if likes >= FEWEST_LIKES_SHOWN else None
 

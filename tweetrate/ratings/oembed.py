@@ -9,6 +9,7 @@ from django.conf import settings
 
 from recommender import terms
 from tweetrate.ratings.details import Details, details_parse
+from tweetrate.ratings.models import tweet_url
 
 _TIMEOUT_SECONDS = (3, 5)
 _NOT_AUTHORIZED = re.compile(r"not authori[sz]ed", re.IGNORECASE)
@@ -35,7 +36,7 @@ def oembed_ask(session: requests.Session, tweet_id: int) -> Details | Refusal:
     try:
         response = session.get(
             settings.OEMBED_URL,
-            params={"url": f"https://x.com/i/status/{tweet_id}", "omit_script": "1"},
+            params={"url": tweet_url(tweet_id), "omit_script": "1"},
             headers={"User-Agent": "TweetRate"},
             timeout=_TIMEOUT_SECONDS,
             allow_redirects=False,

@@ -8,8 +8,8 @@ from django.contrib.auth.models import Group, Permission
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Member
+from tweetrate.accounts.sessions import member_of
 from tweetrate.dashboard.lists import ListAdmin
 from tweetrate.moderation.log import Action, log_record
 from tweetrate.moderation.rights import permissions_in_use

@@ -10,8 +10,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Following, Link, Member
+from tweetrate.accounts.sessions import member_of
 from tweetrate.dashboard.admins.groups import RightsAdmin
 from tweetrate.dashboard.charts import count_up_to
 from tweetrate.dashboard.columns import column, link_column, list_url

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from tweetrate.accounts.api import member_of
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.clock import to_us
 from tweetrate.dashboard.admins.tweets import REMOVE_AUTHOR, REMOVE_TWEET, on_tweet, standing_of
 from tweetrate.dashboard.columns import column, excerpt, link_column, list_url, row_link, time_text

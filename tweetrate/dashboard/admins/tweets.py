@@ -13,7 +13,7 @@ from tweetrate.dashboard.lists import ListAdmin, sees_private
 from tweetrate.moderation import tweets
 from tweetrate.moderation.models import Report
 from tweetrate.moderation.rights import MODERATE_TWEETS
-from tweetrate.ratings.models import Claim, Rating, Tweet, Visibility, likes_shown
+from tweetrate.ratings.models import Claim, Rating, Tweet, Visibility, likes_shown, tweet_url
 
 _deed = partial(Deed, permissions=[MODERATE_TWEETS])
 REMOVE_TWEET = _deed(
@@ -38,7 +38,7 @@ _SENT_AS_PUBLIC = Q(
 
 
 def on_tweet(tweet: Tweet) -> list[tuple[str, str]]:
-    return [("Open on X", f"https://x.com/i/status/{tweet.pk}")]
+    return [("Open on X", tweet_url(tweet.pk))]
 
 
 def standing_of(tweet: Tweet) -> str:

@@ -51,7 +51,6 @@ def library_page(member_id: int, search: Search, after: Position | None = None) 
     return HistoryPage(
         [card for card, _ in shown],
         Position(last.voted_us, last.tweet) if last else None,
-        {vote.tweet for _, vote in shown if vote.reach == Rating.Reach.ARCHIVE},
     )
 
 

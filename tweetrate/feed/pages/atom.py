@@ -7,7 +7,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from tweetrate.accounts.api import member_of
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.web import absolute_url
 from tweetrate.feed.atom import ENTRIES, atom_document, atom_key_create, atom_reader
 from tweetrate.feed.models import AtomKey

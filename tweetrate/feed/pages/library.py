@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_http_methods
 
-from tweetrate.accounts.api import member_of
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.clock import DAY, to_us
 from tweetrate.feed.history import HistoryPage, Position
 from tweetrate.feed.library import words

@@ -2,8 +2,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Member
+from tweetrate.accounts.sessions import member_of
 from tweetrate.feed.history import Position, seen_page
 from tweetrate.feed.models import CommunityList
 from tweetrate.feed.reading import BadCursor, feed_page

@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from tweetrate.accounts.api import member_of
+from tweetrate.accounts.sessions import member_of
 from tweetrate.feed.models import TermKind
 from tweetrate.feed.muting import mute_add, mute_remove
 from tweetrate.feed.reading import visit_note

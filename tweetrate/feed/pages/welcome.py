@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from tweetrate.accounts.api import member_of
+from tweetrate.accounts.sessions import member_of
 from tweetrate.feed.reading import feed_page
 from tweetrate.ratings.models import Rating
 

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.links import links_open
 from tweetrate.accounts.models import Link
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.values import storable
 from tweetrate.base.web import absolute_url
 from tweetrate.moderation.links import invitation_make, link_revoke

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from tweetrate.accounts.api import member_of
 from tweetrate.accounts.models import Member
+from tweetrate.accounts.sessions import member_of
 from tweetrate.base.values import parse_id, storable
 from tweetrate.feed.reading import stored_list
 from tweetrate.feed.selectors import Card, Place, cards_for
