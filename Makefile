@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Without it, each of the server's processes would compile every module anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run demo test lint bench pins
+.PHONY: run demo test lint kernels bench pins
 
 run: .venv/.installed
 	$(BIN)/tweetrate serve $(ARGS)
@@ -11,9 +11,10 @@ run: .venv/.installed
 demo: .venv/.installed
 	env -u DATABASE_URL -u REDIS_URL -u TWEETRATE_DATA_DIR $(BIN)/tweetrate serve --demo $(ARGS)
 
-test: lint
+test: .venv/.installed-dev node_modules/.package-lock.json
 	scripts/install-test-programs
-	$(BIN)/pytest -n 3 --dist loadfile
+	$(MAKE) --jobs 2 lint kernels
+	$(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 	TEST_DATABASE=postgres $(BIN)/pytest -n 2 -m "database and not browser"
 
 lint: .venv/.installed-dev node_modules/.package-lock.json
@@ -23,6 +24,10 @@ lint: .venv/.installed-dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npm run --silent lint
 	npm run --silent types
+
+# Once, or each test process would compile them for itself.
+kernels: .venv/.installed-dev
+	$(BIN)/python -c "import recommender.rehearsal as r; list(r.rehearsal())"
 
 bench: .venv/.installed-dev
 	scripts/install-test-programs wrk sqlite3

@@ -10,7 +10,7 @@ import recommender
 _MEMBERS = 40
 
 
-def rehearsal(config: recommender.Config) -> Iterator[None]:
+def rehearsal(config: recommender.Config | None = None) -> Iterator[None]:
     """Pauses after each step. The steps come in the order in which a new server needs them."""
     engine, members = recommender.Engine(config), np.arange(_MEMBERS).repeat(3)
     tweets, ones = np.arange(len(members)) % 7, np.ones(len(members), np.int64)

@@ -129,7 +129,8 @@ def browser(playwright):
 
 
 def pytest_collection_modifyitems(items):
-    """Mark the tests that `make test` runs again on PostgreSQL."""
+    """Mark the tests that `make test` runs again on PostgreSQL, and start the long files first."""
+    items.sort(key=lambda item: item.path.parent.name not in ("operations", "extension", "site"))
     for item in items:
         uses_database = {"db", "transactional_db"} & set(item.fixturenames)
         if uses_database or item.get_closest_marker("django_db"):
