@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 
 from benchmarks.stream import vote_stream
-from tests.support.server import Server
+from tests.support.server import QUICKER, Server
 from tests.support.services import Postgres
 
 DATABASES = ("sqlite", "postgres")
@@ -46,7 +46,8 @@ def empty_install(database: str, **settings: str) -> Iterator[Server]:
             postgres = Postgres("-c shared_buffers=1GB", "-c max_wal_size=4GB")
             settings["DATABASE_URL"] = stack.enter_context(closing(postgres)).new_database()
         server = Server(folder, **settings)
-        del server.env["TWEETRATE_COMPARE_SECONDS"]
+        for name in QUICKER.keys() - settings:
+            del server.env[name]
         stack.callback(server.stop)
         server.run("migrate")
         yield server

@@ -7,7 +7,7 @@ from django.urls import path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from tweetrate.accounts.api import FollowsView, MeView, TokenView
-from tweetrate.accounts.tokens import bearer_secret
+from tweetrate.accounts.authentication import bearer_secret
 from tweetrate.feed.api import FeedView, SeenView, TasteView
 from tweetrate.ratings.api import VotesView
 

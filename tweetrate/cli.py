@@ -57,6 +57,7 @@ def child_main() -> None:
 
 
 def _manage(command: str) -> None:
+    import django
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import CommandError, execute_from_command_line
 
@@ -69,6 +70,8 @@ def _manage(command: str) -> None:
         if command in ("serve", "web"):
             import_module(f"tweetrate.operations.{command}").main(sys.argv[2:])
         else:
+            with import_module("tweetrate.base.processes").loading():
+                django.setup()
             execute_from_command_line(["tweetrate", *sys.argv[1:]])
     except (ImproperlyConfigured, CommandError) as error:
         sys.exit(f"tweetrate: {error}")

@@ -194,7 +194,7 @@ CORS_ALLOW_PRIVATE_NETWORK = True
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "tweetrate.accounts.tokens.BearerAuthentication",
+        "tweetrate.accounts.authentication.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

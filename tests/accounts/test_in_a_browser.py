@@ -12,9 +12,7 @@ LIKES = 8000
 
 
 def test_setting_up_importing_through_a_killed_worker_and_exporting(install, browser, x, tmp_path):
-    server = install(
-        TWEETRATE_WEB_WORKERS="1", TWEETRATE_OEMBED="on", TWEETRATE_OEMBED_URL=f"{x.url}/oembed"
-    )
+    server = install(TWEETRATE_OEMBED="on", TWEETRATE_OEMBED_URL=f"{x.url}/oembed")
     link = server.run("link", "setup").stdout.strip()
     server.start("web")
     server.spawn("beat")

@@ -13,11 +13,11 @@ expect.set_options(timeout=20_000)
 
 # One start of Django makes the tables, and every member that the tests will need.
 MAKE_MEMBERS = """
-from django.core.management import call_command
+from tweetrate.base.commands import database_migrate
 from django.db import transaction
 from django.test import Client
 from tweetrate.accounts.tokens import token_create
-call_command("migrate", verbosity=0)
+database_migrate()
 made = []
 with transaction.atomic():
     for number in range(80):
@@ -64,7 +64,7 @@ class Voter:
 
 @pytest.fixture(scope="session")
 def live(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("live"), TWEETRATE_WEB_WORKERS="1")
+    server = Server(tmp_path_factory.mktemp("live"))
     # Firefox comes by this name, and Chromium by the loopback address.
     server.env |= {
         "TWEETRATE_URL": f"http://tweetrate.lan:{server.port}",

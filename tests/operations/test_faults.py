@@ -17,6 +17,7 @@ class Cluster:
             DATABASE_URL=postgres.new_database(),
             REDIS_URL=redis.url,
             TWEETRATE_ENGINE_WORKERS="2",
+            TWEETRATE_WEB_WORKERS="2",
         )
         self.server.run("migrate")
         self.workers = [self.server.spawn("worker", f"engine-{n}") for n in range(2)]

@@ -14,7 +14,7 @@ from tests.support.voting import Crowd
 
 
 def family(process):
-    """The web server and its two workers, two Celery workers and beat."""
+    """The web server, its worker and their resource tracker, two Celery workers and beat."""
     children = psutil.Process(process.pid).children
     return eventually(lambda: len(children(recursive=True)) >= 6 and children(recursive=True))
 

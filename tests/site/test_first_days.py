@@ -22,7 +22,7 @@ def extension(playwright, tmp_path):
 
 def started(install, *words, **settings):
     """The server, and the link that it printed."""
-    server = install(TWEETRATE_WEB_WORKERS="1", **settings)
+    server = install(**settings)
     server.start("serve", *words)
     return server, eventually(lambda: re.search(r"http\S+/link/\S+", server.log.read_text()))[0]
 

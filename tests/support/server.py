@@ -16,6 +16,8 @@ import requests
 from tests.support.services import eventually, free_port
 
 MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+# Tests wait for ticks and for processes to load. Benchmarks take these away again.
+QUICKER = {"TWEETRATE_COMPARE_SECONDS": "1", "TWEETRATE_WEB_WORKERS": "1"}
 
 
 class Server:
@@ -29,7 +31,7 @@ class Server:
         self.env = {
             **{name: text for name, text in os.environ.items() if not name.startswith("DJANGO_")},
             "TWEETRATE_DATA_DIR": str(self.folder / "data"),
-            "TWEETRATE_COMPARE_SECONDS": "1",
+            **QUICKER,
             **settings,
         }
 

@@ -24,7 +24,7 @@ def keeper(share: int) -> Keeper:
 @app.task
 def compare(share: int) -> None:
     keeper(share).compare()
-    recommend.apply_async((share,), queue=ENGINE_QUEUES[share])
+    recommend(share)
 
 
 _rehearsal = rehearsal(settings.ENGINE_CONFIG)
@@ -65,7 +65,7 @@ def learn() -> None:
 _librarian = Librarian()
 
 
-@every(seconds=5)
+@every(seconds=10)
 def index_libraries() -> None:
     _librarian.sweep()
 
