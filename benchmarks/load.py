@@ -125,6 +125,7 @@ def _run(server: Server, later: Any, seconds: int, rng: np.random.Generator) -> 
     names = sorted({*readers, *voters})
     tokens = dict(zip(names, server.tokens(*names), strict=True))
     workers = [server.spawn("worker", f"engine-{share}") for share in range(2)]
+    server.spawn("worker", "slow")
     server.spawn("beat")
     server.start("web")
 
