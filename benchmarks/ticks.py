@@ -1,5 +1,6 @@
 """Runs inside a loaded install: times the engine worker's tasks, then the slow worker's."""
 
+import resource
 import statistics
 import time
 from collections.abc import Callable
@@ -33,11 +34,12 @@ def measure(seed: int, heavy: str, usual: str, viral: int) -> None:
     heavy_id, usual_id = (Member.objects.get(username=name).pk for name in (heavy, usual))
     readers = [heavy_id, usual_id, *rng.choice(members, len(members) // _MEMBERS_A_READER).tolist()]
     list(rehearsal(settings.ENGINE_CONFIG))
+    print("  the engine worker, on the fixed formula")
     _report("a worker loads", seconds_of(keeper.compare))
     Activity.objects.update(read_us=0, active_us=0)
     for reader in readers:
         list_request(reader)
-    keeper.recommend()
+    _report("its first lists", seconds_of(keeper.recommend))
 
     def tick(label: str, votes: Callable[[int], list[tuple[int, int, int]]]) -> None:
         seconds = []
@@ -63,6 +65,8 @@ def measure(seed: int, heavy: str, usual: str, viral: int) -> None:
         "after a flip on the tweet that all like",
         lambda turn: [(usual_id, viral, turn % 2 * 2 - 1)],
     )
+
+    print(f"    peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
 
     app.loader.import_default_modules()
     app.finalize()

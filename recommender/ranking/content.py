@@ -23,6 +23,11 @@ class Documents(NamedTuple):
     sizes: Ids
 
 
+class _Waiting(NamedTuple):
+    text: bytes
+    author: int
+
+
 class Vocabulary:
     """Numbers the terms in use. One that no text uses any more is forgotten."""
 
@@ -66,33 +71,43 @@ class Vocabulary:
 
 
 class Content:
-    """Takes tweets and members by index."""
+    """Takes tweets and members by index.
+
+    A text waits as UTF-8 until its terms are asked for: most never are, and finding them all would
+    take a large server minutes at each start. From then on it is the bytes of their numbers.
+    """
 
     def __init__(self) -> None:
         self.vocabulary = Vocabulary()
         self.authors = np.zeros(0, np.int64)
         self.described = np.zeros(0, bool)
-        self.links: dict[int, tuple[int, ...]] = {}
         self.ignored: dict[int, frozenset[str]] = {}
-        # Each text is kept as the bytes of its terms' numbers.
         self._public = np.zeros(0, object)
-        self._own: dict[int, dict[int, bytes]] = {}
+        self._waiting = np.zeros(0, bool)
+        self._has_public = False
+        self._links: dict[int, tuple[int, ...]] = {}
+        self._own: dict[int, dict[int, bytes | _Waiting]] = {}
+
+    def has_texts(self, member: int) -> bool:
+        """False only if there is none that the member could read."""
+        return self._has_public or member in self._own
 
     def cover(self, tweets: int) -> None:
         """Make the arrays reach this many tweets."""
         self.authors = grown(self.authors, tweets, -1)
-        self.described = grown(self.described, tweets)
+        self.described, self._waiting = grown(self.described, tweets), grown(self._waiting, tweets)
         if more := len(self.described) - len(self._public):
             self._public = np.append(self._public, np.full(more, b"", object))
 
     def describe(self, tweets: Indices, texts: Sequence[str], authors: Ids) -> None:
         self.cover(int(tweets.max(initial=-1)) + 1)
-        for tweet, text, author in zip(tweets.tolist(), texts, authors.tolist(), strict=True):
-            packed = self._public[tweet] = self._repack(self._public[tweet], text, author)
-            self.authors[tweet], self.described[tweet] = author, bool(packed)
-            self.links.pop(tweet, None)
-            if "://" in text:
-                self.links[tweet] = tuple(hash(terms.link_key(one)) for one in terms.links(text))
+        for tweet in np.unique(tweets[self.described[tweets] & ~self._waiting[tweets]]).tolist():
+            self.vocabulary.release(self._public[tweet])
+            self._links.pop(tweet, None)
+        self._public[tweets] = encoded = np.array(list(map(_encoded, texts)), object)
+        self.authors[tweets] = authors
+        self.described[tweets] = self._waiting[tweets] = encoded.astype(bool) | (authors >= 0)
+        self._has_public |= bool(self.described[tweets].any())
 
     def describe_own(
         self, members: Indices, tweets: Indices, texts: Sequence[str], authors: Ids
@@ -100,14 +115,15 @@ class Content:
         rows = zip(members.tolist(), tweets.tolist(), texts, authors.tolist(), strict=True)
         for member, tweet, text, author in rows:
             own = self._own.setdefault(member, {})
-            if packed := self._repack(own.pop(tweet, b""), text, author):
-                own[tweet] = packed
+            self._release(own.pop(tweet, b""))
+            if (encoded := _encoded(text)) or author >= 0:
+                own[tweet] = _Waiting(encoded, author)
 
     def forget(self, members: Indices) -> None:
         for member in members.tolist():
             self.ignored.pop(member, None)
-            for packed in self._own.pop(member, {}).values():
-                self.vocabulary.release(packed)
+            for copy in self._own.pop(member, {}).values():
+                self._release(copy)
 
     def known(self, tweets: Indices, member: int, limit: int) -> Ids:
         """The places of the first `limit` tweets that the member can read."""
@@ -116,10 +132,19 @@ class Content:
             readable |= np.fromiter(map(own.__contains__, tweets.tolist()), bool, len(tweets))
         return readable.nonzero()[0][:limit]
 
+    def links(self, tweets: Indices) -> list[tuple[int, ...]]:
+        """For each tweet, a key for each page that its public text links to."""
+        self._read(tweets)
+        return [self._links.get(tweet, ()) for tweet in tweets.tolist()]
+
     def documents(self, tweets: Indices, member: int = -1) -> Documents:
         """The terms of each tweet, from the member's own copy where they have one."""
+        self._read(tweets)
         packed = self._public.take(tweets).tolist()
         if own := self._own.get(member):
+            for tweet in own.keys() & tweets.tolist():
+                if isinstance(copy := own[tweet], _Waiting):
+                    own[tweet] = self._pack(copy.text.decode(), copy.author)
             packed = list(map(own.get, tweets.tolist(), packed))
         sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // 4
         numbers = np.frombuffer(b"".join(packed), np.int32)
@@ -135,13 +160,26 @@ class Content:
             authors[places[named]] = [int(name.removeprefix("author:")) for name in names]
         return authors
 
-    def _repack(self, old: bytes, text: str, author: int) -> bytes:
+    def _read(self, tweets: Indices) -> None:
+        for tweet in set(tweets[self._waiting[tweets]].tolist()):
+            text, self._waiting[tweet] = self._public[tweet].decode(), False
+            self._public[tweet] = self._pack(text, int(self.authors[tweet]))
+            if "://" in text:
+                self._links[tweet] = tuple(hash(terms.link_key(one)) for one in terms.links(text))
+
+    def _pack(self, text: str, author: int) -> bytes:
         names = sorted(terms.extract(text[:CHARACTERS_READ]), key=_kind)
         if author >= 0:
             names.insert(0, f"author:{author}")
-        packed = self.vocabulary.pack(names[:TERMS_KEPT])
-        self.vocabulary.release(old)
-        return packed
+        return self.vocabulary.pack(names[:TERMS_KEPT])
+
+    def _release(self, copy: bytes | _Waiting) -> None:
+        if isinstance(copy, bytes):
+            self.vocabulary.release(copy)
+
+
+def _encoded(text: str) -> bytes:
+    return text.strip().encode(errors="replace")
 
 
 def _kind(term: str) -> int:

@@ -139,9 +139,9 @@ class _Arranger:
 
     def _first_with_each_link(self, tweets: Indices) -> list[int]:
         places = []
-        for place, links in enumerate(map(self._content.links.get, tweets.tolist())):
-            if not links or self._links.isdisjoint(links):
-                self._links.update(links or ())
+        for place, links in enumerate(self._content.links(tweets)):
+            if self._links.isdisjoint(links):
+                self._links.update(links)
                 places.append(place)
         return places
 

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import Floats, Indices
-from recommender.ranking.content import AUTHOR, WORD, Content
+from recommender.arrays import Floats, Indices, grown
+from recommender.ranking.content import AUTHOR, WORD, Content, Documents
 from recommender.ranking.moment import Moment, best
 
 VOTES_READ = 2_000
@@ -46,6 +46,12 @@ class Sample:
         self.holds = np.zeros(len(moment.tweet_ids), bool)
         self.holds[self.tweets] = True
 
+    def read(self, tweets: Indices, member: int = -1) -> Documents:
+        """Any tweets' terms. Reading a text can add to the vocabulary, and so to our tables."""
+        documents, size = self.content.documents(tweets, member), len(self.content.vocabulary.names)
+        self.counts, self.slots = grown(self.counts, size), grown(self.slots, size)
+        return documents
+
 
 class Taste:
     """terms: (n,) vocabulary numbers; profile: (1 + n, COLUMNS), whose first row is zeros."""
@@ -54,7 +60,7 @@ class Taste:
         self._sample, self._member = sample, member
         self.terms = np.zeros(0, np.int32)
         self.profile = np.zeros((1, COLUMNS), np.float32)
-        if sample.content.vocabulary.numbers:
+        if sample.content.has_texts(member):
             votes = sample.moment.votes_of(member)[: -VOTES_READ - 1 : -1]
             used = votes[sample.content.known(votes["other"], member, TWEETS_USED)]
             if len(used):
@@ -70,7 +76,7 @@ class Taste:
         """(tweets, COLUMNS): sums over each tweet's terms, scaled where its length would tell."""
         sums = np.zeros((len(tweets), COLUMNS), np.float32)
         if len(self.terms):
-            documents = self._sample.content.documents(tweets, self._member)
+            documents = self._sample.read(tweets, self._member)
             filled, sizes = documents.sizes > 0, documents.sizes
             rows = self.profile.take(self._rows(documents.terms), axis=0)
             sums[filled] = np.add.reduceat(rows, (sizes.cumsum() - sizes)[filled])
@@ -96,7 +102,7 @@ class Taste:
     def favourite_terms(self, tweets: Indices) -> list[str]:
         """The term of greatest weight in each tweet. Every tweet must have a term."""
         content = self._sample.content
-        terms, places, sizes = content.documents(tweets, self._member)
+        terms, places, sizes = self._sample.read(tweets, self._member)
         order = np.lexsort((-self.profile[self._rows(terms), WEIGHT], places))
         return [content.vocabulary.names[term] for term in terms[order[sizes.cumsum() - sizes]]]
 
@@ -109,7 +115,7 @@ class Taste:
 
     def _fit(self, tweets: Indices, liked: np.ndarray, voted: Indices) -> None:
         sample, content = self._sample, self._sample.content
-        terms, places, _ = content.documents(tweets, self._member)
+        terms, places, _ = sample.read(tweets, self._member)
         order = np.arange(len(terms), dtype=np.int32)
         sample.slots[terms] = order
         self.terms = terms[sample.slots.take(terms) == order]
@@ -139,7 +145,7 @@ class Taste:
     def _shares(self, sampled: Indices, kinds: np.ndarray) -> np.ndarray:
         """The share of other tweets than the member's own that each term is in."""
         sample = self._sample
-        own = self._rows(sample.content.documents(sampled).terms)
+        own = self._rows(sample.read(sampled).terms)
         counts = sample.counts[self.terms] - np.bincount(own, minlength=len(self.terms) + 1)[1:]
         lengths = sample.content.vocabulary.lengths[self.terms]
         prior = np.where(kinds == WORD, WORD_SHARE.take(lengths, mode="clip"), NAME_SHARE)

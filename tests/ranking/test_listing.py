@@ -31,6 +31,18 @@ def test_a_close_neighbours_fresh_like_comes_first_in_a_small_community():
     assert listed(engine_with(friends + crowd + fresh), 1)[0] == 50
 
 
+def test_a_distant_neighbours_new_like_is_listed_too(scored):
+    old, distant = START - 2 * DAY, 999
+    close = [vote for member in range(1, 191) for vote in votes_of(member, range(10), time=old)]
+    crowd = [vote for member in range(1000, 1100) for vote in votes_of(member, range(9), -1, old)]
+    engine = scored(
+        engine_with([*close, *crowd, (distant, 0, 1, old - DAY), (distant, 50, 1, START)])
+    )
+
+    assert engine.neighbors(1)[0][-1] == distant
+    assert engine.rank([1], 5)[0].reasons.tolist() == [Reason.NEIGHBORS]
+
+
 @pytest.mark.parametrize("dull", [("", 7), ("#crypto", -1), ("bitcoin wallet airdrop", -1)])
 def test_disliking_several_tweets_of_an_author_or_topic_thins_them_out(scored, dull):
     tweets = {n: dull if n % 4 == 0 else (f"story{n}", 100 + n) for n in range(80)}

@@ -152,3 +152,23 @@ def test_a_long_history_is_judged_by_its_latest_tweets():
 def test_bad_texts_are_refused_by_name(texts):
     with pytest.raises(ValueError, match="texts"):
         Engine().describe([1, 2], texts, [-1, -1])
+
+
+def test_texts_without_a_term_give_no_taste_and_no_trouble():
+    votes = [*votes_of(1, range(5)), *votes_of(2, range(8))]
+    engine = engine_with(votes, dict.fromkeys(range(8), ("and the 42 \ud800", -1)))
+
+    assert engine.taste(1) == []
+    assert listed(engine, 1) == [5, 6, 7]
+
+
+def test_a_text_is_read_only_when_needed_and_in_its_latest_wording():
+    tweets = dict.fromkeys(range(5), ("#first", -1))
+    engine = engine_with(votes_of(1, range(5)), {**tweets, 9: ("#unvoted", -1)})
+    describe(engine, dict.fromkeys(tweets, ("#second", -1)))
+    assert dict(engine.taste(1)).keys() == {"#second"}
+
+    describe(engine, dict.fromkeys(tweets, ("#third", -1)))
+
+    assert dict(engine.taste(1)).keys() == {"#third"}
+    assert engine._content.vocabulary.numbers.keys() == {"#third"}

@@ -162,18 +162,15 @@ def _likes_update(
     likes: dict[int, tuple[int, int]], held: dict[int, Standing], changed: dict[int, Standing]
 ) -> dict[int, int]:
     counts = {tweet_id: count for tweet_id, (count, _) in likes.items()}
-    rows, doubtful = [], []
+    liked, unliked = [], []
     for tweet_id, new in changed.items():
         was_like = tweet_id in held and held[tweet_id].is_shared_like
         counts[tweet_id] += new.is_shared_like - was_like
-        last_liked_us = likes[tweet_id][1]
         if new.is_shared_like:
-            rows.append((tweet_id, counts[tweet_id], max(last_liked_us, new.voted_us)))
-        elif was_like and held[tweet_id].voted_us < last_liked_us:
-            rows.append((tweet_id, counts[tweet_id], last_liked_us))
+            liked.append((tweet_id, counts[tweet_id], max(likes[tweet_id][1], new.voted_us)))
         elif was_like:
-            doubtful.append(tweet_id)  # Its latest like is gone, and only a recount finds the next.
+            unliked.append(tweet_id)
     names = "likes, last_liked_us"
-    sql.insert(Tweet, f"id, {names}", rows, f"(id) {sql.overwrite(names)}")
-    likes_recount(doubtful)
+    sql.insert(Tweet, f"id, {names}", liked, f"(id) {sql.overwrite(names)}")
+    likes_recount(unliked)
     return counts
