@@ -25,6 +25,12 @@ def seconds_of(action: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def peak_mb(process: int | str = "self") -> float:
+    """Unlike getrusage, this does not start from the parent's peak."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
+
 def import_beside_bulk_load(database: str, votes: Any) -> None:
     with empty_install(database) as ours, empty_install(database) as theirs:
         votes_write(ours.folder / "votes.csv", votes)

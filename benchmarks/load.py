@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import urllib3
 
+from benchmarks.commands import peak_mb
 from benchmarks.installs import FIRST_TWEET, loaded_install, stream_of
 from tests.support.server import Server, kill_tree
 from tests.support.services import Redis, eventually
@@ -23,9 +24,9 @@ _PROBE_EVERY_SECONDS = 2
 _PROBE_TWEETS = 2 * FIRST_TWEET
 _GIVE_UP_SECONDS = 30
 _LEARN = """
-import resource
+from benchmarks.commands import peak_mb
 from tweetrate.feed.learning import model_learn
-run, peak = model_learn(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+run, peak = model_learn(), peak_mb()
 print(json.dumps(f"learn: {run.seconds:.0f} s, peak {peak:.0f} MB, adopted: {run.adopted}"))
 """
 
@@ -113,11 +114,6 @@ def _closest_pairs(server: Server, readers: list[str]) -> list[tuple[str, str]]:
     )
 
 
-def _peak_mb(process: Any) -> float:
-    with open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
-        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1000
-
-
 def _run(server: Server, later: Any, seconds: int, rng: np.random.Generator) -> None:
     users = [name for (name,) in server.query("SELECT username FROM accounts_member ORDER BY id")]
     readers = rng.choice(users, min(_READERS, len(users)), replace=False).tolist()
@@ -164,7 +160,7 @@ def _run(server: Server, later: Any, seconds: int, rng: np.random.Generator) -> 
         )
     missed = sum(delay >= _GIVE_UP_SECONDS for delay in traffic.delays)
     print(f"likes that reached no list in {_GIVE_UP_SECONDS} s, counted above as that: {missed}")
-    print("workers' peak memory: " + ", ".join(f"{_peak_mb(one):.0f} MB" for one in workers))
+    print("workers' peak memory: " + ", ".join(f"{peak_mb(one.pid):.0f} MB" for one in workers))
 
     tick = "SELECT tick FROM feed_progress WHERE share = 0"
     kill_tree(workers[0])

@@ -1,6 +1,5 @@
 """Runs inside a loaded install: times the engine worker's tasks, then the slow worker's."""
 
-import resource
 import statistics
 import time
 from collections.abc import Callable
@@ -8,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 from django.conf import settings
 
-from benchmarks.commands import seconds_of
+from benchmarks.commands import peak_mb, seconds_of
 from recommender.rehearsal import rehearsal
 from tweetrate.accounts.activity import list_request
 from tweetrate.accounts.models import Activity, Member
@@ -66,7 +65,7 @@ def measure(seed: int, heavy: str, usual: str, viral: int) -> None:
         lambda turn: [(usual_id, viral, turn % 2 * 2 - 1)],
     )
 
-    print(f"    peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000:.0f} MB")
+    print(f"    peak memory: {peak_mb():.0f} MB")
 
     app.loader.import_default_modules()
     app.finalize()
