@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 # SQLite takes 32,766 parameters in a statement.
 _ROWS_A_STATEMENT = 1000
+# From here up, PostgreSQL's COPY is quicker than placeholders, even through a temporary table.
+_FEWEST_COPIED = 200
 # With more parameters, a query is bulk work, which should be planned for its own values.
 _MOST_PREPARED = 50
 
@@ -82,7 +84,7 @@ def insert(
     table = model._meta.db_table
     head = f"INSERT INTO {table} AS old ({names})"
     tail = f"ON CONFLICT {conflict}" if conflict else ""
-    if len(values) > _ROWS_A_STATEMENT and connection.vendor == "postgresql":
+    if len(values) >= _FEWEST_COPIED and connection.vendor == "postgresql":
         if not conflict:
             return _copy(f"{table} ({names})", values)
         with transaction.atomic(savepoint=False):

@@ -74,7 +74,7 @@ def departure_finish(member_id: int) -> None:
 
 def _tweets_leave(member_id: int, tweet_ids: list[int]) -> None:
     tweets_lock(tweet_ids)
-    theirs, params = f"= %s AND tweet_id IN ({sql.marks(tweet_ids)})", [member_id, *tweet_ids]
+    theirs, params = f"= %s AND tweet_id IN ({sql.listed(tweet_ids)})", [member_id]
     ratings = sql.rows(
         f"DELETE FROM ratings_rating WHERE member_id {theirs} RETURNING tweet_id, reach", params
     )
@@ -97,16 +97,15 @@ def _tweets_prune(tweet_ids: Sequence[int]) -> tuple[set[int], list[int | None]]
     One that staff removed or settled stays as a bare link, so that their decision holds.
     """
     (found,) = sql.columns(
-        f"""SELECT id FROM ratings_tweet kept WHERE id IN ({sql.marks(tweet_ids)})
+        f"""SELECT id FROM ratings_tweet kept WHERE id IN ({sql.listed(tweet_ids)})
             AND NOT imported AND removed_at IS NULL AND NOT verdict_by_staff
-            AND {_unnamed(Tweet, but=[Seen, Embed])}""",
-        tweet_ids,
+            AND {_unnamed(Tweet, but=[Seen, Embed])}"""
     )
     gone, accounts = found.tolist(), []
-    chosen = f"IN ({sql.marks(gone)})"
-    sql.execute(f"DELETE FROM feed_seen WHERE tweet_id {chosen}", gone)
+    chosen = f"IN ({sql.listed(gone)})"
+    sql.execute(f"DELETE FROM feed_seen WHERE tweet_id {chosen}")
     for rows in ("ratings_embed WHERE tweet_id", "ratings_tweet WHERE id"):
-        accounts += sql.rows(f"DELETE FROM {rows} {chosen} RETURNING author_id", gone)
+        accounts += sql.rows(f"DELETE FROM {rows} {chosen} RETURNING author_id")
     return set(gone), [author for (author,) in accounts]
 
 
@@ -117,9 +116,8 @@ def _accounts_prune(keys: Iterable[int | None]) -> None:
     lock = sql.for_update() and "FOR UPDATE SKIP LOCKED"
     sql.execute(
         f"""DELETE FROM accounts_account WHERE id IN (
-                SELECT id FROM accounts_account kept WHERE id IN ({sql.marks(chosen)})
-                AND removed_at IS NULL AND {_unnamed(Account)} {lock})""",
-        chosen,
+                SELECT id FROM accounts_account kept WHERE id IN ({sql.listed(chosen)})
+                AND removed_at IS NULL AND {_unnamed(Account)} {lock})"""
     )
 
 

@@ -63,8 +63,8 @@ def _winners(member_id: int, votes: Sequence[ImportedVote]) -> list[ImportedVote
     tweet_ids = [vote.tweet_id for vote in votes]
     found = sql.rows(
         f"""SELECT tweet_id, voted_us, reach FROM ratings_rating
-            WHERE member_id = %s AND tweet_id IN ({sql.marks(tweet_ids)})""",
-        [member_id, *tweet_ids],
+            WHERE member_id = %s AND tweet_id IN ({sql.listed(tweet_ids)})""",
+        [member_id],
     )
     standing = {tweet_id: (voted_us, reach) for tweet_id, voted_us, reach in found}
     winners = {}
