@@ -15,6 +15,7 @@ import psutil
 from benchmarks.installs import FIRST_TWEET, empty_install, votes_write
 from tests.support.server import MANAGE, Server
 from tests.support.services import eventually
+from tests.support.voting import opposite_groups
 
 _IDLE_SECONDS = 30
 
@@ -100,12 +101,7 @@ def upkeep(server: Server, database: str) -> None:
 
 def _likes_reach_their_groups(server: Server) -> None:
     """Two groups of opposite taste. Time a new like until it is first in its own group's feeds."""
-    tokens = server.tokens(*(f"member{n}" for n in range(8)))
-    groups = {100: tokens[:4], 200: tokens[4:]}
-    for own, other in ((100, 200), (200, 100)):
-        for token in groups[own]:
-            server.vote(token, range(own, own + 10), 1)
-            server.vote(token, range(other, other + 10), -1)
+    groups = opposite_groups(server)
 
     def new_like(number: int) -> None:
         for own, group in groups.items():

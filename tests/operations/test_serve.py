@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from tests.support.services import Redis, eventually
-from tests.support.voting import Crowd
+from tests.support.voting import Crowd, opposite_groups
 
 
 def family(process):
@@ -35,12 +35,7 @@ def test_each_groups_new_like_comes_first_in_its_own_feeds(install, request, ser
             database = request.getfixturevalue("postgres").new_database()
             server.env |= {"DATABASE_URL": database, "REDIS_URL": redis.url}
         process = server.start()
-        tokens = server.tokens(*(f"member{n}" for n in range(8)))
-        groups = {100: tokens[:4], 200: tokens[4:]}
-        for own, other in ((100, 200), (200, 100)):
-            for token in groups[own]:
-                server.vote(token, range(own, own + 10), 1)
-                server.vote(token, range(other, other + 10), -1)
+        groups = opposite_groups(server)
         for own, group in groups.items():
             server.vote(group[0], [own + 50])
 

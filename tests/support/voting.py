@@ -34,6 +34,17 @@ print(json.dumps([live, rebuilt, likes]))
 """
 
 
+def opposite_groups(server):
+    """Two groups of four who dislike what the other likes. Their tokens, by their first tweet."""
+    tokens = server.tokens(*(f"member{n}" for n in range(8)))
+    groups = {100: tokens[:4], 200: tokens[4:]}
+    for own, other in ((100, 200), (200, 100)):
+        for token in groups[own]:
+            server.vote(token, range(own, own + 10), 1)
+            server.vote(token, range(other, other + 10), -1)
+    return groups
+
+
 class Crowd:
     """Each member casts, flips and withdraws votes, and sends each again until it is answered."""
 
