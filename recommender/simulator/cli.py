@@ -8,9 +8,7 @@ from typing import Any
 
 from recommender import simulator
 from recommender.simulator.arguments import parse
-from recommender.simulator.options import (
-    SimulationError,
-)
+from recommender.simulator.options import SimulationError
 
 
 def main(argv: list[str]) -> int:

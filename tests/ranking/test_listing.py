@@ -35,9 +35,7 @@ def test_a_distant_neighbours_new_like_is_listed_too(scored):
     old, distant = START - 2 * DAY, 999
     close = [vote for member in range(1, 191) for vote in votes_of(member, range(10), time=old)]
     crowd = [vote for member in range(1000, 1100) for vote in votes_of(member, range(9), -1, old)]
-    engine = scored(
-        engine_with([*close, *crowd, (distant, 0, 1, old - DAY), (distant, 50, 1, START)])
-    )
+    engine = scored(engine_with([*close, *crowd, (distant, 0, 1, old), (distant, 50, 1, START)]))
 
     assert engine.neighbors(1)[0][-1] == distant
     assert engine.rank([1], 5)[0].reasons.tolist() == [Reason.NEIGHBORS]
